@@ -1,0 +1,15 @@
+"""Sizes past which input is refused. OpenReview itself allows 50 MB and 200,000 characters."""
+
+from plugin.errors import TooLargeError
+
+MAX_PDF_BYTES = 100 * 2**20
+MAX_PDF_PAGES = 1_000
+MAX_FILE_BYTES = 512 * 2**20
+MAX_TEXT_CHARS = 1_000_000
+
+
+def check_text_length(length: int, what: str) -> None:
+    if length > MAX_TEXT_CHARS:
+        raise TooLargeError(
+            f"{what} has {length:,} characters and the limit is {MAX_TEXT_CHARS:,}. Shorten it."
+        )

@@ -1,0 +1,81 @@
+"""What the models read and what they answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+TAGS = ("Strength", "Weakness", "Todo", "Recap", "Structure", "Other")
+ASPECTS = (
+    "recommendation",
+    "clarity",
+    "originality",
+    "impact",
+    "comparison",
+    "soundness",
+    "substance",
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """When it was split from a field, `text == field_text[start:end]`."""
+
+    text: str
+    field: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True)
+class TaggedSentence:
+    sentence: Sentence
+    tag: str
+    confidence: float
+
+    def to_json(self) -> dict[str, object]:
+        source = self.sentence
+        place = {"field": source.field, "start": source.start, "end": source.end}
+        return {
+            "text": source.text,
+            "tag": self.tag,
+            "confidence": round(self.confidence, 3),
+            **(place if source.field is not None else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Paper:
+    title: str
+    abstract: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class AspectScore:
+    """A predicted reviewers' mean from 1 to 5, with the range that held 80% of true means."""
+
+    score: float
+    low: float
+    high: float
+    p_high: float
+    validated: bool
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "score": round(self.score, 2),
+            "interval": [round(self.low, 2), round(self.high, 2)],
+            "p_high": round(self.p_high, 3),
+            "validated": self.validated,
+        }
+
+
+@dataclass(frozen=True)
+class PaperScores:
+    aspects: Mapping[str, AspectScore]
+    read: Literal["abstract", "text"]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "aspects": {name: score.to_json() for name, score in self.aspects.items()},
+            "read": self.read,
+        }
