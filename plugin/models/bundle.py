@@ -1,0 +1,65 @@
+"""Opening a bundle folder, and refusing one that is damaged or too new."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from plugin.errors import ModelError, describe_invalid
+from plugin.models.manifest import FORMAT, MANIFEST_FILE, Manifest
+
+_DEFAULTS = Path(__file__).parents[1] / "defaults"
+DEFAULT_TAGGER = _DEFAULTS / "tagger"
+DEFAULT_SCORER = _DEFAULTS / "scorer"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    manifest: Manifest
+
+
+def open_bundle(folder: Path) -> Bundle:
+    manifest = _read_manifest(folder)
+    if damaged := mismatched_files(folder, manifest.checksums):
+        raise ModelError(
+            f"The bundle {folder} is damaged: {', '.join(damaged)} is missing or has the wrong "
+            "checksum. Copy or export it again."
+        )
+    return Bundle(folder, manifest)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def mismatched_files(folder: Path, checksums: Mapping[str, str]) -> list[str]:
+    return [
+        name
+        for name, expected in checksums.items()
+        if not (folder / name).is_file() or checksum(folder / name) != expected
+    ]
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_FILE
+    if not path.is_file():
+        raise ModelError(
+            f"{folder} is not a model bundle: it has no {MANIFEST_FILE}. "
+            "Make one with `python -m export CHECKPOINT BUNDLE`."
+        )
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise ModelError(
+                f"{folder} has bundle format {content['format']}, and this Chairside reads up to "
+                f"{FORMAT}. Upgrade Chairside."
+            )
+        return Manifest.model_validate(content)
+    except (ValueError, KeyError, TypeError) as error:
+        reason = describe_invalid(error) if isinstance(error, ValidationError) else repr(error)
+        raise ModelError(f"{path} is damaged ({reason}). Copy or export it again.") from error
