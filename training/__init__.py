@@ -1,0 +1,1 @@
+"""Corpora, training and evaluation. Needs the `train` extra."""

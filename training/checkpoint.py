@@ -1,0 +1,76 @@
+"""A finished training run on disk: a description, and the tensors that each member trained."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from plugin.errors import InputError, describe_invalid
+from plugin.models.manifest import Frozen, ModelSpec
+from training.encoder import EncoderSpec
+
+_DESCRIPTION_FILE = "checkpoint.json"
+
+
+class Checkpoint(Frozen):
+    """`method` is the model card's account of the data and the training."""
+
+    format: Literal[1] = 1
+    encoder: EncoderSpec
+    model: ModelSpec
+    members: int
+    method: str
+
+
+def trained_tensors(model: nn.Module) -> dict[str, Tensor]:
+    """Give views of the trainable weights and of batch normalisation's running statistics."""
+    trainable = {name for name, value in model.named_parameters() if value.requires_grad}
+    return {
+        name: tensor
+        for name, tensor in model.state_dict().items()
+        if name in trainable or name.endswith(("running_mean", "running_var"))
+    }
+
+
+def save_checkpoint(folder: Path, checkpoint: Checkpoint, members: Sequence[nn.Module]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    # The description goes last, so an interrupted save cannot pair old figures with new weights.
+    (folder / _DESCRIPTION_FILE).unlink(missing_ok=True)
+    for index, member in enumerate(members):
+        tensors = {name: tensor.half() for name, tensor in trained_tensors(member).items()}
+        save_file(tensors, _member_file(folder, index))
+    (folder / _DESCRIPTION_FILE).write_text(checkpoint.model_dump_json(indent=2), encoding="utf-8")
+
+
+def read_checkpoint(folder: Path) -> Checkpoint:
+    path = folder / _DESCRIPTION_FILE
+    if not path.is_file():
+        raise InputError(
+            f"{folder} has no {_DESCRIPTION_FILE}. Name the --out folder of a finished "
+            "`python -m training.pragtag` or `python -m training.gamma` run."
+        )
+    try:
+        return Checkpoint.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise InputError(
+            f"{path} is damaged or from a newer Chairside ({describe_invalid(error)})."
+        ) from error
+
+
+def load_member(folder: Path, index: int, model: nn.Module) -> None:
+    path = _member_file(folder, index)
+    try:
+        saved = load_file(path)
+        for name, tensor in trained_tensors(model).items():
+            tensor.copy_(saved[name])
+    except (OSError, KeyError, SafetensorError) as error:
+        raise InputError(f"{path} is missing or damaged. Run the training again.") from error
+    model.eval()
+
+
+def _member_file(folder: Path, index: int) -> Path:
+    return folder / f"member-{index}.safetensors"

@@ -1,0 +1,1 @@
+"""Readers for the public corpora, from a folder that the user names."""

@@ -1,0 +1,82 @@
+"""Reviews with a tag for each sentence, in the layout of the PragTag-2023 task."""
+
+import json
+import random
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from plugin.errors import InputError
+from plugin.records import TAGS
+from plugin.text.prepare import prepare_sentence
+from training.corpora.folder import missing_corpus
+
+_VALIDATION_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class LabelledReview:
+    id: str
+    domain: str
+    sentences: tuple[str, ...]
+    labels: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class PragTag:
+    train: list[LabelledReview]
+    validation: list[LabelledReview]
+    test: list[LabelledReview]
+
+
+def load_pragtag(data: Path) -> PragTag:
+    """Validate on the reviews named in `val_ids.json`, or on a fixed sample without that file."""
+    folder = data / "pragtag"
+    for name in ("train_inputs_full.json", "test_inputs.json", "test_labels.json"):
+        if not (folder / name).is_file():
+            raise missing_corpus(data, "pragtag", f"pragtag/{name}")
+    reviews = load_labelled(folder / "train_inputs_full.json")
+    if (folder / "val_ids.json").is_file():
+        held_out = set(_read_list(folder / "val_ids.json"))
+    else:
+        count = max(1, round(_VALIDATION_SHARE * len(reviews)))
+        held_out = {review.id for review in random.Random(0).sample(reviews, count)}
+    train = [review for review in reviews if review.id not in held_out]
+    validation = [review for review in reviews if review.id in held_out]
+    if not train or not validation:
+        raise InputError(f"{folder}: val_ids.json must name some, not all, training reviews.")
+    test = load_labelled(folder / "test_inputs.json", folder / "test_labels.json")
+    return PragTag(train, validation, test)
+
+
+def load_labelled(inputs: Path, labels: Path | None = None) -> list[LabelledReview]:
+    try:
+        tags = {record["id"]: record["labels"] for record in _read_list(labels or inputs)}
+        return [_review(record, tags[record["id"]], inputs) for record in _read_list(inputs)]
+    except (KeyError, TypeError) as error:
+        raise InputError(
+            f"{inputs}: every review needs an id, sentences and labels ({error})."
+        ) from error
+
+
+def _review(record: dict[str, Any], tags: list[str], path: Path) -> LabelledReview:
+    if len(tags) != len(record["sentences"]) or not set(tags) <= set(TAGS):
+        raise InputError(
+            f"{path}: review {record['id']} needs one label per sentence, from {', '.join(TAGS)}."
+        )
+    return LabelledReview(
+        id=record["id"],
+        domain=record.get("domain", ""),
+        sentences=tuple(map(prepare_sentence, record["sentences"])),
+        labels=tuple(map(TAGS.index, tags)),
+    )
+
+
+def _read_list(path: Path) -> list[Any]:
+    try:
+        records = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read as JSON: {error}") from error
+    if not isinstance(records, list) or not records:
+        raise InputError(f"{path} must hold a JSON list with at least one entry.")
+    return records

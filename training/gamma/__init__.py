@@ -1,0 +1,1 @@
+"""Γ-Trans, the aspect scorer."""

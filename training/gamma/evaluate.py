@@ -1,0 +1,55 @@
+"""An aspect's skill and calibration, from predictions for papers that the model never saw."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+from sklearn.linear_model import LogisticRegression
+
+from plugin.models.manifest import INTERVAL_COVERAGE, AspectSpec, Figure, Line
+from training.bootstrap import bootstrap_interval
+
+HIGH_SCORE = 4.0
+
+
+def spearman(first: NDArray[np.float64], second: NDArray[np.float64]) -> float:
+    if np.ptp(first) == 0 or np.ptp(second) == 0:
+        return 0.0
+    return float(np.corrcoef(rankdata(first), rankdata(second))[0, 1])
+
+
+def measure_aspect(
+    name: str, margins: NDArray[np.float64], means: NDArray[np.float64], data: str
+) -> AspectSpec:
+    """A model without skill gets flat lines: it answers the corpus's mean and base rate."""
+    low, high = bootstrap_interval(lambda i: spearman(margins[i], means[i]), len(means))
+    score = _score_line(margins, means)
+    errors = means - (score.intercept + score.slope * margins)
+    tail = (1 - INTERVAL_COVERAGE) / 2
+    return AspectSpec(
+        name=name,
+        score=score,
+        log_odds=_log_odds_line(margins, means >= HIGH_SCORE),
+        error_range=(float(np.quantile(errors, tail)), float(np.quantile(errors, 1 - tail))),
+        skill=Figure(
+            metric="Spearman",
+            data=f"{len(means)} {data}",
+            value=spearman(margins, means),
+            low=low,
+            high=high,
+            baseline=0.0,
+            baseline_name="guessing",
+        ),
+    )
+
+
+def _score_line(margins: NDArray[np.float64], means: NDArray[np.float64]) -> Line:
+    slope = max(0.0, float(np.polyfit(margins, means, 1)[0])) if np.ptp(margins) else 0.0
+    return Line(intercept=float(means.mean() - slope * margins.mean()), slope=slope)
+
+
+def _log_odds_line(margins: NDArray[np.float64], is_high: NDArray[np.bool_]) -> Line:
+    if is_high.any() and not is_high.all():
+        fitted = LogisticRegression().fit(margins[:, None], is_high)
+        if fitted.coef_.item() > 0:
+            return Line(intercept=fitted.intercept_.item(), slope=fitted.coef_.item())
+    return Line(intercept=float(np.log((is_high.sum() + 1) / ((~is_high).sum() + 1))), slope=0.0)

@@ -1,0 +1,98 @@
+"""A seeded training loop that resumes where it was killed, and batched prediction."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from plugin.models.tokens import TextEncoder, length_sorted_batches
+from training.checkpoint import trained_tensors
+from training.encoder import as_batch
+
+SAVE_SECONDS = 30.0
+_WARM_UP_SHARE = 0.1
+_PREDICTION_BATCH_TOKENS = 2048
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    steps: int
+    learning_rate: float
+    seed: int
+    state_file: Path
+
+
+def state_file(out: Path, *everything_that_shapes_the_run: object) -> Path:
+    """Name a run's state after its settings and data, so that a changed run starts afresh."""
+    digest = hashlib.sha256(json.dumps(everything_that_shapes_the_run, default=repr).encode())
+    return out / "state" / f"{digest.hexdigest()[:16]}.safetensors"
+
+
+def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
+    """Minimise `loss_at(step)` with AdamW, a linear warm-up and a linear decay."""
+    model.to("cuda" if torch.cuda.is_available() else "cpu").train()
+    parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    optimiser = torch.optim.AdamW(parameters, lr=run.learning_rate, weight_decay=0.01)
+    done = _restore(model, optimiser, run.state_file) if run.state_file.exists() else 0
+    warm_up = max(1, round(_WARM_UP_SHARE * run.steps))
+    saved_at = time.monotonic()
+    for step in track(range(done, run.steps), run.name, console=Console(stderr=True)):
+        # Noise and dropout depend on the step alone, so a resumed run equals an unbroken one.
+        torch.manual_seed(run.seed * 1_000_003 + step)
+        factor = min((step + 1) / warm_up, (run.steps - step) / max(1, run.steps - warm_up))
+        optimiser.param_groups[0]["lr"] = run.learning_rate * factor
+        optimiser.zero_grad()
+        torch.autograd.backward(loss_at(step))
+        nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimiser.step()
+        if step + 1 == run.steps or time.monotonic() - saved_at >= SAVE_SECONDS:
+            _save(model, optimiser, step + 1, run.state_file)
+            saved_at = time.monotonic()
+    # Checkpoints store fp16. Rounding here makes every figure one of the weights as shipped.
+    for tensor in trained_tensors(model).values():
+        tensor.copy_(tensor.half())
+    model.eval()
+
+
+def predict(model: nn.Module, text: TextEncoder, texts: Sequence[str]) -> NDArray[np.float32]:
+    rows = text.encode(texts)
+    logits: dict[int, NDArray[np.float32]] = {}
+    with torch.no_grad():
+        for batch in length_sorted_batches(rows, _PREDICTION_BATCH_TOKENS):
+            output = model(*as_batch(text, [rows[index] for index in batch], model))
+            logits.update(zip(batch, output.cpu().numpy(), strict=True))
+    return np.stack([logits[index] for index in range(len(rows))])
+
+
+def _save(model: nn.Module, optimiser: torch.optim.Optimizer, done: int, path: Path) -> None:
+    tensors = {f"model/{name}": tensor for name, tensor in trained_tensors(model).items()}
+    for index, moments in optimiser.state_dict()["state"].items():
+        tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    save_file({**tensors, "done": torch.tensor(done)}, partial)
+    partial.replace(path)
+
+
+def _restore(model: nn.Module, optimiser: torch.optim.Optimizer, path: Path) -> int:
+    saved = load_file(path)
+    for name, tensor in trained_tensors(model).items():
+        tensor.copy_(saved[f"model/{name}"])
+    state = optimiser.state_dict()
+    for key, value in saved.items():
+        if key.startswith("optimiser/"):
+            _, index, name = key.split("/")
+            state["state"].setdefault(int(index), {})[name] = value
+    optimiser.load_state_dict(state)
+    return int(saved["done"])

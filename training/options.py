@@ -1,0 +1,15 @@
+"""Command-line options that both training commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Data = Annotated[Path, Option(help="Folder that holds the corpora; see docs/training.md.")]
+Out = Annotated[Path, Option(help="Checkpoint folder. The same command again resumes the run.")]
+Encoder = Annotated[str, Option(help="A BERT or RoBERTa encoder: a hub name or a folder.")]
+Rank = Annotated[int, Option(min=0, help="Rank of the adapters; 0 fine-tunes every weight.")]
+Epochs = Annotated[int, Option(min=1, help="Passes over the labelled data.")]
+LearningRate = Annotated[float, Option(min=0, help="Peak learning rate.")]
+MaxTokens = Annotated[int, Option(min=8, help="Tokens read from each text.")]
+Seed = Annotated[int, Option(min=0, help="Seed of every random choice.")]
