@@ -1,0 +1,1 @@
+"""Checkpoint to model bundle, with a parity check. Needs the `train` extra."""

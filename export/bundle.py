@@ -1,0 +1,86 @@
+"""Writing a bundle: all of it, checked, or none of it."""
+
+import hashlib
+import tempfile
+from pathlib import Path
+
+from export.adapters import merge_adapters
+from export.card import model_card
+from export.graph import Member, write_graph
+from export.parity import check_parity
+from export.thin import published_encoder, strip_base_weights
+from plugin.errors import InputError
+from plugin.models.bundle import checksum
+from plugin.models.manifest import (
+    BASE_WEIGHTS_FILE,
+    CARD_FILE,
+    MANIFEST_FILE,
+    TOKENIZER_FILE,
+    Manifest,
+    TaggerSpec,
+)
+from plugin.models.thin import base_file
+from training.checkpoint import Checkpoint, load_member, read_checkpoint
+from training.encoder import PooledEncoder
+from training.gamma.model import GammaTrans
+from training.pragtag.model import SentenceClassifier
+
+
+def export_bundle(source: Path, target: Path, thin: bool = False) -> float:
+    """Give the largest difference between the bundle's logits and PyTorch's."""
+    checkpoint = read_checkpoint(source)
+    if target.exists() and (target.is_file() or any(target.iterdir())):
+        raise InputError(f"{target} already exists. Name a new folder, or delete that one.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        folder = Path(scratch) / "bundle"
+        folder.mkdir()
+        _write(checkpoint, source, folder, thin)
+        # Loaded afresh, with adapters apart as in training, so that merging is checked too.
+        members = [_member(checkpoint, source, index) for index in range(checkpoint.members)]
+        text = checkpoint.encoder.text_encoder(checkpoint.model.max_tokens)
+        gap = check_parity(folder, members, text)
+        folder.replace(target)
+    return gap
+
+
+def _write(checkpoint: Checkpoint, source: Path, folder: Path, thin: bool) -> None:
+    base = published_encoder(checkpoint.encoder) if thin else None
+    graphs = [folder / f"member-{index}.onnx" for index in range(checkpoint.members)]
+    for index, graph in enumerate(graphs):
+        member = _member(checkpoint, source, index)
+        adapters = merge_adapters(member)
+        write_graph(member, graph)
+        if base:
+            strip_base_weights(graph, base_file(base, BASE_WEIGHTS_FILE), adapters)
+    if not base:
+        (folder / TOKENIZER_FILE).write_text(checkpoint.encoder.tokenizer_json(), encoding="utf-8")
+
+    checksums = {path.name: checksum(path) for path in sorted(folder.iterdir())}
+    digest = hashlib.sha256(f"{checksums}{checkpoint.model.model_dump_json()}".encode())
+    version = f"{checkpoint.model.kind}-{digest.hexdigest()[:8]}"
+    config = member.encoder.transformer.config
+    manifest = Manifest(
+        version=version,
+        model=checkpoint.model,
+        members=tuple(graph.name for graph in graphs),
+        pad_id=config.pad_token_id,
+        attention_heads=config.num_attention_heads,
+        hidden_size=config.hidden_size,
+        base=base,
+        checksums=checksums,
+    )
+    (folder / CARD_FILE).write_text(model_card(checkpoint, version), encoding="utf-8")
+    (folder / MANIFEST_FILE).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def _member(checkpoint: Checkpoint, source: Path, index: int) -> Member:
+    # onnxruntime's fusion recognises attention only when it is written out step by step.
+    encoder = PooledEncoder(checkpoint.encoder, attention="eager")
+    member = (
+        SentenceClassifier(encoder)
+        if isinstance(checkpoint.model, TaggerSpec)
+        else GammaTrans(encoder, len(checkpoint.model.aspects))
+    )
+    load_member(source, index, member)
+    return member

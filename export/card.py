@@ -1,0 +1,31 @@
+"""The model card that travels with a bundle."""
+
+from plugin.models.manifest import TaggerSpec
+from training.checkpoint import Checkpoint
+
+
+def model_card(checkpoint: Checkpoint, version: str) -> str:
+    model, encoder = checkpoint.model, checkpoint.encoder
+    if isinstance(model, TaggerSpec):
+        purpose = f"Gives each sentence of a peer review one tag: {', '.join(model.tags)}."
+        figures = [f"- {figure}." for figure in model.figures]
+    else:
+        purpose = "Predicts reviewers' mean scores for a paper. It must not decide a paper's fate."
+        figures = [
+            f"- {aspect.name} ({'validated' if aspect.validated else 'not validated'}): "
+            f"{aspect.skill}."
+            for aspect in model.aspects
+        ]
+    tuning = f"rank-{encoder.rank} adapters" if encoder.rank else "all weights fine-tuned"
+    return "\n\n".join(
+        [
+            f"# Chairside {version}",
+            purpose,
+            f"Encoder: `{encoder.name}`, {tuning}. Members: {checkpoint.members}. "
+            f"Reads the first {model.max_tokens} tokens of each text.",
+            "## Data, method and limits",
+            checkpoint.method,
+            "## Held-out figures",
+            "\n".join(figures) + "\n",
+        ]
+    )
