@@ -1,0 +1,1 @@
+"""Reviews and papers from files, as people save them."""
