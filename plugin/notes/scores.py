@@ -1,0 +1,47 @@
+"""The note that annotates a submission."""
+
+from plugin.models.manifest import INTERVAL_COVERAGE, AspectSpec, ScorerSpec
+from plugin.notes.content import REPORT_FIELD, TITLE_FIELD
+from plugin.notes.quoting import quote
+from plugin.records import AspectScore, PaperScores
+from plugin.venue.records import NoteContent
+
+_NOT_VALIDATED = (
+    "**Not validated** means that the model did no better than guessing, within the error of "
+    "the measurement. Do not act on such a score."
+)
+
+
+def score_note(
+    scores: PaperScores, spec: ScorerSpec, version: str, pdf_remark: str | None
+) -> NoteContent:
+    """`pdf_remark` says why the PDF was not read. Only validated aspects get a numeric field."""
+    numbers = {name: round(s.score, 2) for name, s in scores.aspects.items() if s.validated}
+    table = [
+        f"| Aspect | Score, 1 to 5 | {INTERVAL_COVERAGE:.0%} range | Measured skill |",
+        "|---|---|---|---|",
+        *(_row(aspect, scores.aspects[aspect.name]) for aspect in spec.aspects),
+    ]
+    read = "title and abstract only" if scores.read == "abstract" else "title, abstract and opening"
+    measured_on = "; ".join(dict.fromkeys(aspect.skill.data for aspect in spec.aspects))
+    paragraphs = [
+        f"**Predicted reviewers' scores; {len(numbers)} of {len(spec.aspects)} aspects "
+        f"validated.** Read: {read}. {quote(pdf_remark or '')}".strip(),
+        "\n".join(table),
+        *([_NOT_VALIDATED] if len(numbers) < len(spec.aspects) else []),
+        "---",
+        f"*Machine-made by Chairside, model {quote(version)}. It is not a review and must not "
+        "decide this paper. Skill is the Spearman correlation with reviewers' mean scores "
+        f"(0 is guessing, 1 is perfect) with its 95% interval, on {quote(measured_on)}.*",
+    ]
+    report = "\n\n".join(paragraphs)
+    return {TITLE_FIELD: "Predicted aspect scores (machine-made)", REPORT_FIELD: report, **numbers}
+
+
+def _row(aspect: AspectSpec, score: AspectScore) -> str:
+    shown = f"**{score.score:.1f}**" if score.validated else f"{score.score:.1f} (not validated)"
+    skill = aspect.skill
+    return (
+        f"| {quote(aspect.name.title())} | {shown} | {score.low:.1f} to {score.high:.1f} "
+        f"| {skill.value:.2f} ({skill.low:.2f} to {skill.high:.2f}) |"
+    )

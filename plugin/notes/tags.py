@@ -1,0 +1,62 @@
+"""The note that annotates a review."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from plugin.models.manifest import TaggerSpec
+from plugin.notes.content import MAX_REPORT_LENGTH, REPORT_FIELD, TITLE_FIELD, field_length
+from plugin.notes.quoting import quote
+from plugin.records import TaggedSentence
+from plugin.text.prepare import without_list_marker
+from plugin.venue.records import NoteContent
+
+_GROUPS = {
+    "Weakness": ("weakness", "weaknesses"),
+    "Todo": ("request", "requests"),
+    "Strength": ("strength", "strengths"),
+}
+_ROOM_FOR_HEADINGS = 400
+
+
+def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str) -> NoteContent:
+    opening, closing = _counts(sentences), _provenance(spec, version)
+    room = MAX_REPORT_LENGTH - field_length(opening + closing) - _ROOM_FOR_HEADINGS
+    sections, left_out = [], 0
+    for tag, (_, plural) in _GROUPS.items():
+        items = []
+        for tagged in (tagged for tagged in sentences if tagged.tag == tag):
+            item = f"- {quote(without_list_marker(tagged.sentence.text))}\n"
+            if field_length(item) <= room:
+                items.append(item)
+                room -= field_length(item)
+            else:
+                left_out += 1
+        if items:
+            sections.append(f"#### {plural.title()}\n\n{''.join(items).rstrip()}")
+    if left_out:
+        sections.append(
+            f"**Shortened to fit.** {_count(left_out, 'sentence', 'sentences')} left out; "
+            "read the review itself."
+        )
+    report = "\n\n".join([opening, *sections, "---", closing])
+    return {TITLE_FIELD: "Review at a glance (machine-made)", REPORT_FIELD: report}
+
+
+def _counts(sentences: Sequence[TaggedSentence]) -> str:
+    counts = Counter(tagged.tag for tagged in sentences)
+    grouped = ", ".join(_count(counts[tag], *names) for tag, names in _GROUPS.items())
+    rest = len(sentences) - sum(counts[tag] for tag in _GROUPS)
+    summary = f"**{grouped}** in {_count(len(sentences), 'sentence', 'sentences')}."
+    return f"{summary} Recap, headings and other text make up {rest}." if rest else summary
+
+
+def _count(number: int, singular: str, plural: str) -> str:
+    return f"{number} {singular if number == 1 else plural}"
+
+
+def _provenance(spec: TaggerSpec, version: str) -> str:
+    accuracy = "; ".join(map(str, spec.figures)) or "none"
+    return (
+        f"*Machine-made by Chairside, model {quote(version)}. Some tags are wrong, so read the "
+        f"review before acting on them. Measured accuracy: {quote(accuracy)}.*"
+    )

@@ -1,0 +1,1 @@
+"""A venue as plain records: its names, forms, papers and reviews."""

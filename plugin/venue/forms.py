@@ -1,0 +1,60 @@
+"""Reading a review form's schema: which fields are prose, and on what scale it rates."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from plugin.venue.records import Rating
+
+_USUAL_RATING_FIELDS = ("rating", "overall_assessment", "overall_recommendation", "recommendation")
+_LEADING_NUMBER = re.compile(r"\s*(-?\d{1,6}(?:\.\d+)?)")
+
+
+@dataclass(frozen=True)
+class ReviewForm:
+    name: str
+    prose: tuple[str, ...]
+    rating_field: str | None
+    scale: tuple[float, float] | None
+
+    def rating(self, written: object) -> Rating | None:
+        value = leading_number(written)
+        return None if value is None else Rating(value, *(self.scale or (None, None)))
+
+
+def leading_number(written: object) -> float | None:
+    """Read 6, 3.5 and "6: marginally above" alike."""
+    match = _LEADING_NUMBER.match(written if isinstance(written, str) else repr(written))
+    return float(match[1]) if match else None
+
+
+def read_form(name: str, schema: Mapping[str, Any], rating_fields: Sequence[str]) -> ReviewForm:
+    """`schema` is the `content` of the form's note template."""
+    ordered = sorted(schema, key=lambda field: schema[field].get("order", 0))
+    params = {field: _param(schema[field]) for field in ordered if "readers" not in schema[field]}
+    rating = next((f for f in (*rating_fields, *_USUAL_RATING_FIELDS) if f in params), None)
+    return ReviewForm(
+        name=name,
+        prose=tuple(field for field, param in params.items() if _is_prose(param)),
+        rating_field=rating,
+        scale=_scale(params[rating]) if rating else None,
+    )
+
+
+def _param(field: Mapping[str, Any]) -> Mapping[str, Any]:
+    value = field.get("value")
+    return value.get("param", {}) if isinstance(value, dict) else {}
+
+
+def _is_prose(param: Mapping[str, Any]) -> bool:
+    is_choice = "enum" in param or "items" in param
+    return param.get("type") == "string" and param.get("input") == "textarea" and not is_choice
+
+
+def _scale(param: Mapping[str, Any]) -> tuple[float, float] | None:
+    bounds = param.get("range") or [param.get("minimum"), param.get("maximum")]
+    options = param.get("enum") or param.get("items") or bounds
+    written = (option.get("value") if isinstance(option, dict) else option for option in options)
+    numbers = {number for number in map(leading_number, written) if number is not None}
+    return (min(numbers), max(numbers)) if len(numbers) > 1 else None
