@@ -1,0 +1,1 @@
+"""The only package that knows openreview-py. It speaks in the records of `plugin.venue`."""
