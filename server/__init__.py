@@ -1,0 +1,1 @@
+"""Running Chairside for a venue: sync, store, HTTP, the sandbox and the command."""
