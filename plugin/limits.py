@@ -4,6 +4,7 @@ from plugin.errors import TooLargeError
 
 MAX_PDF_BYTES = 100 * 2**20
 MAX_PDF_PAGES = 1_000
+MAX_PDF_SECONDS = 60
 MAX_FILE_BYTES = 512 * 2**20
 MAX_TEXT_CHARS = 1_000_000
 

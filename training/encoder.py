@@ -1,5 +1,6 @@
 """A pretrained encoder with low-rank adapters, pooled to one vector per text."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,7 +8,6 @@ import torch
 from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import logging
 
 from plugin.errors import InputError
 from plugin.models.manifest import Frozen
@@ -57,7 +57,8 @@ def find_encoder(name: str, rank: int) -> EncoderSpec:
 class PooledEncoder(nn.Module):
     def __init__(self, spec: EncoderSpec, attention: str = "sdpa") -> None:
         super().__init__()
-        logging.set_verbosity(logging.ERROR)  # the pooler that it may warn about is not used
+        # It would warn about the pooler, which is not used.
+        logging.getLogger("transformers").setLevel(logging.ERROR)
         self.transformer = AutoModel.from_pretrained(
             spec.name,
             revision=spec.revision,

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 
-_REVIEW_TEXT = """review text comments summary strengths weaknesses questions limitations main_review
-strengths_and_weaknesses paper_summary summary_of_strengths summary_of_weaknesses
+_REVIEW_TEXT = """review text comments summary strengths weaknesses questions limitations
+main_review strengths_and_weaknesses paper_summary summary_of_strengths summary_of_weaknesses
 comments_suggestions_and_typos ethical_concerns summary_of_contributions requested_changes
 broader_impact_concerns details_of_ethics_concerns"""
 REVIEW_TEXT = frozenset(_REVIEW_TEXT.split())
-_NOT_REVIEW_TEXT = """id forum pid paper_id number title abstract tldr tl_dr keywords authors bibtex venue domain
-decision rating confidence soundness presentation contribution recommendation code_of_conduct
-flag_for_ethics_review ethics_flag first_time_reviewer needs_ethics_review
+_NOT_REVIEW_TEXT = """id forum pid paper_id number title abstract tldr tl_dr keywords authors
+bibtex venue domain decision rating confidence soundness presentation contribution recommendation
+code_of_conduct flag_for_ethics_review ethics_flag first_time_reviewer needs_ethics_review
 knowledge_of_or_educated_guess_at_author_identity publication_ethics_policy_compliance
 paper_matching_feedback"""
 NOT_REVIEW_TEXT = frozenset(_NOT_REVIEW_TEXT.split())

@@ -10,7 +10,7 @@ from plugin.files.records import Record, read_records
 from plugin.files.source import Source
 from plugin.limits import check_text_length
 from plugin.records import Paper, Sentence
-from plugin.text.pdf import extract_paper
+from plugin.text.pdf_process import extract_apart
 from plugin.text.sentences import split_fields
 
 
@@ -23,8 +23,11 @@ class ReviewInput:
     split: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        length = sum(map(len, (*self.fields.values(), *self.split)))
-        check_text_length(length, f"Review {self.id}")
+        check_text_length(self.length, f"Review {self.id}")
+
+    @property
+    def length(self) -> int:
+        return sum(map(len, (*self.fields.values(), *self.split)))
 
     def sentences(self) -> list[Sentence]:
         return [*map(Sentence, self.split), *split_fields(self.fields)]
@@ -81,7 +84,7 @@ def paper_from(record: Record) -> PaperInput:
 
 def read_pdf(source: Source) -> Paper:
     with naming(source.name):
-        return extract_paper(source.data)
+        return extract_apart(source.data)
 
 
 @contextmanager

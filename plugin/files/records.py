@@ -38,7 +38,7 @@ class Record:
         """Give the reviews nested in a paper's record."""
         nested = self.fields.get("reviews")
         return [
-            _record(f"{self.where}, review {number}", f"{self.id}-{number}", review)
+            to_record(f"{self.where}, review {number}", f"{self.id}-{number}", review)
             for number, review in enumerate(nested if isinstance(nested, list) else [], start=1)
         ]
 
@@ -56,7 +56,7 @@ def read_records(source: Source) -> list[Record] | None:
     else:
         return None
     records = [
-        _record(where, f"{source.stem}-{number}", entry)
+        to_record(where, f"{source.stem}-{number}", entry)
         for number, (where, entry) in enumerate(entries, start=1)
     ]
     if not records:
@@ -84,7 +84,7 @@ def _json_entries(name: str, text: str) -> Iterator[tuple[str, object]]:
             yield f"{name}, line {line}", value
 
 
-def _record(where: str, fallback_id: str, entry: object) -> Record:
+def to_record(where: str, fallback_id: str, entry: object) -> Record:
     if not isinstance(entry, dict):
         raise InputError(f"{where}: expected an object with named fields.")
     if isinstance(entry.get("content"), dict):

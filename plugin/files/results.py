@@ -1,0 +1,17 @@
+"""The JSON that the commands print and the API returns. Other programs rely on its keys."""
+
+from typing import Any
+
+from plugin.files.inputs import PaperInput, ReviewInput, naming
+from plugin.models.scorer import Scorer
+from plugin.models.tagger import Tagger
+
+
+def tag_result(tagger: Tagger, review: ReviewInput) -> dict[str, Any]:
+    sentences = [tagged.to_json() for tagged in tagger.tag(review.sentences())]
+    return {"id": review.id, "sentences": sentences, "model": tagger.version}
+
+
+def score_result(scorer: Scorer, paper: PaperInput) -> dict[str, Any]:
+    with naming(f"Paper {paper.id}"):
+        return {"id": paper.id, **scorer.score(paper.paper).to_json(), "model": scorer.version}
