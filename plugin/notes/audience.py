@@ -28,8 +28,7 @@ def _chairs_among(source: Audience, paper: Submission, layout: Layout) -> frozen
     chairs = layout.paper_chairs(paper.number)
     if "everyone" in source.readers:
         return chairs
-    whole_roles = {f"{layout.venue}/{role}" for role in layout.paper_roles}
-    readers = source.readers & (chairs | whole_roles)
+    readers = source.readers & (chairs | layout.role_groups)
     # The program chairs are members of the venue's own group.
     return readers | {layout.program_chairs} if layout.venue in source.readers else readers
 

@@ -33,6 +33,11 @@ class Layout:
     forms: tuple[ReviewForm, ...] = ()
     submission_fields: tuple[str, ...] = ()
 
+    @property
+    def role_groups(self) -> frozenset[str]:
+        """Give the venue-wide groups of the per-paper roles, such as all area chairs."""
+        return frozenset(f"{self.venue}/{role}" for role in self.paper_roles)
+
     def paper_path(self, number: int) -> str:
         return f"{self.venue}/{self.paper_prefix}{number}"
 

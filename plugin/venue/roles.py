@@ -12,6 +12,7 @@ class Roles:
     profile: str
     groups: frozenset[str]
     program_chair: bool
+    any_chair: bool
     chaired: frozenset[int]
     authored: frozenset[int]
 
@@ -23,11 +24,13 @@ def roles_of(profile: str, memberships: Iterable[str], layout: Layout) -> Roles:
     )
     # The venue's own group holds the program chairs' powers, and may list a service account.
     program_chair = not groups.isdisjoint({layout.program_chairs, layout.venue})
+    chaired = layout.papers_with_role(groups, *layout.paper_roles)
     return Roles(
         profile=profile,
         groups=groups | {layout.program_chairs} if program_chair else groups,
         program_chair=program_chair,
-        chaired=layout.papers_with_role(groups, *layout.paper_roles),
+        any_chair=program_chair or bool(chaired) or not groups.isdisjoint(layout.role_groups),
+        chaired=chaired,
         authored=layout.papers_with_role(groups, layout.authors_name),
     )
 
