@@ -17,10 +17,10 @@ Download = tuple[Submission, bytes | PlatformError]
 
 
 def download_pdfs(connection: Connection, papers: Sequence[Submission]) -> Iterator[Download]:
-    """Yield each paper with its file or with why there is none. A rate limit is raised."""
+    """Yield each paper with its file or with why there is none. A long rate limit is raised."""
     ids = [paper.id for paper in papers]
     try:
-        data = connection.call(lambda c: c.get_attachment("pdf", ids=ids), wait_for_limit=False)
+        data = connection.call(lambda client: client.get_attachment("pdf", ids=ids))
     except RateLimitError:
         raise
     except (RefusedError, UnavailableError) as error:

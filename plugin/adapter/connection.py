@@ -43,7 +43,7 @@ class Connection:
             self._client = Client(self.baseurl, patience.timeout)
             self._client.use_token(credentials.token)
 
-    def call(self, action: Callable[[Client], T], wait_for_limit: bool = True) -> T:
+    def call(self, action: Callable[[Client], T]) -> T:
         """Run `action`, again if the outcome is unknown. It must be safe to repeat."""
         attempt = 0
         while True:
@@ -52,8 +52,6 @@ class Connection:
             except UnavailableError as error:
                 wait, attempt = self.patience.first_wait * 2**attempt, attempt + 1
                 if isinstance(error, RateLimitError):
-                    if not wait_for_limit:
-                        raise
                     wait = max(wait, error.wait_seconds)
                 if attempt >= self.patience.attempts or wait > self.patience.longest_wait:
                     raise

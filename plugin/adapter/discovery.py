@@ -15,8 +15,8 @@ from plugin.venue.layout import Layout, read_layout
 from plugin.venue.roles import Roles, roles_of
 
 
-def discover(connection: Connection, venue: str) -> tuple[Layout, Roles]:
-    """Give the venue's layout and this account's roles, if it can act for the venue.
+def read_venue(connection: Connection, venue: str) -> tuple[Layout, Roles]:
+    """Give the venue's layout, without forms, and this account's roles, if it may act for it.
 
     Without that right OpenReview gives short or empty lists and no error, so it is checked here.
     """
@@ -28,12 +28,16 @@ def discover(connection: Connection, venue: str) -> tuple[Layout, Roles]:
             f"{profile} is not a program chair of {venue}, so most of the venue is hidden from "
             f"it. Add the account to {layout.program_chairs}."
         )
+    return layout, account
+
+
+def read_forms(connection: Connection, layout: Layout) -> Layout:
     forms = tuple(
-        read_form(name, _note_schema(connection, f"{venue}/-/{name}"), layout.rating_fields)
+        read_form(name, _note_schema(connection, f"{layout.venue}/-/{name}"), layout.rating_fields)
         for name in layout.review_names
     )
     fields = tuple(_note_schema(connection, layout.submission_invitation))
-    return replace(layout, forms=forms, submission_fields=fields), account
+    return replace(layout, forms=forms, submission_fields=fields)
 
 
 def find_roles(connection: Connection, profile: str, layout: Layout) -> Roles:

@@ -1,0 +1,34 @@
+"""Running a model on an item and wording the note."""
+
+from plugin.notes.scores import score_note
+from plugin.notes.tags import tag_note
+from plugin.records import Paper
+from plugin.venue.records import Review, Submission
+from server.models import Models
+from server.store.catalog import Catalog
+from server.store.records import Analysis
+from server.sync.plan import Item
+
+_AWAITING_PDF = "The PDF has not been downloaded yet; this note will be updated once it has."
+
+
+def analyse(item: Item, models: Models, catalog: Catalog) -> Analysis:
+    if isinstance(item.source, Review):
+        tagger = models.tagger
+        sentences = tagger.tag_fields(item.source.prose)
+        result = {"sentences": [sentence.to_json() for sentence in sentences]}
+        note = tag_note(sentences, tagger.spec, tagger.version)
+        return Analysis(item.fingerprint, tagger.version, False, result, note)
+    paper, scorer = item.source, models.scorer
+    text, remark = _pdf_text(paper, catalog)
+    scores = scorer.score(Paper(paper.title, paper.abstract, text))
+    note = score_note(scores, scorer.spec, scorer.version, remark)
+    provisional = remark is _AWAITING_PDF
+    return Analysis(item.fingerprint, scorer.version, provisional, scores.to_json(), note)
+
+
+def _pdf_text(paper: Submission, catalog: Catalog) -> tuple[str, str | None]:
+    if paper.pdf is None:
+        return "", "The submission has no PDF that is open to all of its readers."
+    known = catalog.pdf_text(paper.id, paper.pdf)
+    return (known.text, known.problem) if known else ("", _AWAITING_PDF)

@@ -1,0 +1,36 @@
+"""The parts that every step of a sync works with."""
+
+from plugin.venue.records import Kind
+from server.models import Models
+from server.store.catalog import Catalog
+from server.store.database import Database
+from server.store.jobs import JobQueue
+from server.sync.link import VenueLink, check_opt_out_field
+from server.sync.plan import Plan, Rules, make_plan
+from server.sync.tally import Tally
+
+
+class Context:
+    """With `heed_retraction` off, notes are posted even after `chairside retract`."""
+
+    def __init__(
+        self, link: VenueLink, database: Database, models: Models, heed_retraction: bool = True
+    ) -> None:
+        self.link = link
+        self.settings = link.settings
+        self.database = database
+        self.models = models
+        self.catalog = Catalog(database, link.settings.venue)
+        self.jobs = JobQueue(database, link.settings.venue)
+        self.tally = Tally()
+        self._heed_retraction = heed_retraction
+
+    def rules(self) -> Rules:
+        layout = self.link.layout
+        check_opt_out_field(self.settings.opt_out_field, layout)
+        retracted = self._heed_retraction and self.catalog.is_retracted()
+        conflicts = self.link.account.authored
+        return Rules(layout, self.settings, conflicts, self.models.versions, retracted)
+
+    def fresh_plan(self, paper: str, kind: Kind) -> Plan:
+        return make_plan(self.link.reader.thread(paper), kind, self.rules())
