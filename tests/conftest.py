@@ -69,7 +69,7 @@ def checkpoints(tmp_path_factory, corpora, encoder):
     from training.pragtag.__main__ import main as pragtag
 
     runs = tmp_path_factory.mktemp("runs")
-    common = ["--data", corpora, "--encoder", encoder, "--max-tokens", 64, "--learning-rate", 0.02]
+    common = ["--data", corpora, "--encoder", encoder, "--max-tokens", 64, "--learning-rate", 0.01]
     assert run_main(pragtag, *common, "--out", runs / "tagger", "--members", 3, "--epochs", 8) == 0
     assert run_main(gamma, *common, "--out", runs / "scorer", "--folds", 2, "--epochs", 10) == 0
     return {name: runs / name for name in ("tagger", "scorer")}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -126,10 +127,13 @@ class Rig(ExitStack):
 
     def start(self, command, name="chairside", **options):
         """Run the real command. Its output goes to `name`.log."""
+        # The user's own settings and token would win over the sandbox's.
+        ours = re.compile("OPENREVIEW_|CHAIRSIDE_(?!CACHE)")
+        inherited = {key: value for key, value in os.environ.items() if not ours.match(key)}
         with (self.folder / f"{name}.log").open("a") as log:
             process = subprocess.Popen(
                 [sys.executable, "-m", "server", command, "--config", self.config(name, **options)],
-                env=os.environ | self.environment(),
+                env=inherited | self.environment(),
                 cwd=ROOT,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
