@@ -49,6 +49,10 @@ class Paper:
     abstract: str
     text: str = ""
 
+    @property
+    def length(self) -> int:
+        return len(self.title) + len(self.abstract) + len(self.text)
+
 
 @dataclass(frozen=True)
 class AspectScore:

@@ -24,7 +24,7 @@ def storable(text: str) -> str:
 
 
 def thread_from(forum: str, notes: Iterable[Note], layout: Layout) -> Thread:
-    ordered = sorted(notes, key=lambda note: (note.tcdate or 0, note.id))
+    ordered = sorted(notes, key=lambda note: (note.tcdate or 0, note.number or 0, note.id))
     root = next((note for note in ordered if _is_submission(note, forum, layout)), None)
     own = tuple(filter(None, (own_note(note, layout) for note in ordered)))
     if root is None:

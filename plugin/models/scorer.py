@@ -23,7 +23,7 @@ class Scorer:
         self.provider = self._ensemble.provider
 
     def score(self, paper: Paper) -> PaperScores:
-        check_text_length(len(paper.title) + len(paper.abstract) + len(paper.text), "The paper")
+        check_text_length(paper.length, "The paper")
         text = prepare_paper(paper)
         if not text:
             raise InputError("The paper has no text to score. Give a title, abstract or text.")

@@ -34,7 +34,13 @@ def score() -> Response:
     if request.mimetype == "application/pdf":
         request.max_content_length = MAX_PDF_BYTES
         return jsonify(score_result(scorer, PaperInput("pdf", extract_apart(request.get_data()))))
-    return _answer(lambda records: [score_result(scorer, p) for p in [*map(paper_from, records)]])
+
+    def results(records: Sequence[Record]) -> list[dict[str, object]]:
+        papers = [paper_from(record) for record in records]
+        check_text_length(sum(entry.paper.length for entry in papers), "The request")
+        return [score_result(scorer, entry) for entry in papers]
+
+    return _answer(results)
 
 
 def _answer(results: Callable[[Sequence[Record]], list[dict[str, object]]]) -> Response:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 
+from plugin.errors import ModelError
 from plugin.models.manifest import INTERVAL_COVERAGE, AspectSpec, Figure, Line
 from training.bootstrap import bootstrap_interval
 
@@ -40,6 +41,19 @@ def measure_aspect(
             baseline_name="guessing",
         ),
     )
+
+
+def check_final_fit(
+    aspect: AspectSpec, margins: NDArray[np.float64], means: NDArray[np.float64]
+) -> None:
+    """The figures come from the folds' models. The final one can collapse where they did not."""
+    fit = spearman(margins, means)
+    if aspect.validated and fit < aspect.skill.low:
+        raise ModelError(
+            f"The final model reaches only Spearman {fit:.2f} for {aspect.name} on its own "
+            f"training papers, where the folds reached {aspect.skill.value:.2f} on unseen ones. "
+            "It did not train as they did, so no checkpoint was written. Lower --learning-rate."
+        )
 
 
 def _score_line(margins: NDArray[np.float64], means: NDArray[np.float64]) -> Line:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sklearn.model_selection import KFold
 
 from plugin.errors import InputError
@@ -17,7 +18,7 @@ from plugin.text.prepare import prepare_paper
 from training.checkpoint import Checkpoint, save_checkpoint
 from training.corpora.peerread import ScoredPaper
 from training.encoder import EncoderSpec, PooledEncoder, as_batch
-from training.gamma.evaluate import HIGH_SCORE, measure_aspect
+from training.gamma.evaluate import HIGH_SCORE, check_final_fit, measure_aspect
 from training.gamma.model import NO_LABEL, GammaTrans
 from training.loop import Run, fit, predict, state_file
 
@@ -58,8 +59,7 @@ def train_scorer(
     for fold, (seen, unseen) in enumerate(splits, start=1):
         name = f"Fold {fold} of {folds}"
         model = _train(name, [rows[i] for i in seen], targets[seen], pool, text, settings, out)
-        logits = predict(model, text, [texts[i] for i in unseen])
-        margins[unseen] = logits[..., 1] - logits[..., 0]
+        margins[unseen] = _margins(model, text, [texts[i] for i in unseen])
 
     data = "PeerRead papers (ACL 2017, CoNLL 2016), cross-validated"
     aspects = tuple(
@@ -78,9 +78,17 @@ def train_scorer(
         "abstract alone were not measured."
     )
     final = _train("Final model", rows, targets, pool, text, settings, out)
+    fitted = _margins(final, text, texts)
+    for i, aspect in enumerate(aspects):
+        check_final_fit(aspect, fitted[scored[:, i], i], means[scored[:, i], i])
     checkpoint = Checkpoint(encoder=settings.encoder, model=spec, members=1, method=method)
     save_checkpoint(out, checkpoint, [final])
     return spec
+
+
+def _margins(model: GammaTrans, text: TextEncoder, texts: Sequence[str]) -> NDArray[np.float64]:
+    logits = predict(model, text, texts).astype(np.float64)
+    return logits[..., 1] - logits[..., 0]
 
 
 def _train(
