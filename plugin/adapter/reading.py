@@ -1,6 +1,7 @@
 """Reading a venue's papers and reviews."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from openreview.api import Note
@@ -41,6 +42,14 @@ class VenueReader:
             return thread_from(forum, self._all(forum=forum), self._layout)
         except NotFoundError:
             return Thread(forum, None, (), ())
+
+    def hidden_thread(self, forum: str, note_ids: Iterable[str]) -> Thread:
+        """Give the thread of a paper that cannot be listed, from the ids of our notes in it."""
+        notes = []
+        for note_id in note_ids:
+            with suppress(NotFoundError):
+                notes += self._page(id=note_id)
+        return thread_from(forum, notes, self._layout)
 
     def feeds(self) -> list[str]:
         """Name the lists to watch: submissions first, then the reviews of each form."""

@@ -84,7 +84,8 @@ def _failure(response: Response) -> Exception:
     name, message = body.get("name", status), str(body.get("message", response.reason))[:300]
     if status == 401:
         return LoginError(f"OpenReview rejected the token ({name}). Get a new one.")
-    return (NotFoundError if status == 404 else RefusedError)(f"{name}: {message}")
+    hidden = status == 404 or name == "ForbiddenError"
+    return (NotFoundError if hidden else RefusedError)(f"{name}: {message}")
 
 
 def _reset_seconds(response: Response, body: dict[str, Any]) -> float:

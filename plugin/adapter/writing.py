@@ -60,15 +60,16 @@ class VenueWriter:
     def _post_invitation(self, draft: Draft, restore: bool) -> None:
         invitation = invitation_for(draft, self._layout.venue)
         invitation.ddate = _DELETE if restore else None
+        # post_invitation_edit takes no nonreaders, and the edit shows that a review exists.
+        edit = {
+            "invitations": self._layout.meta_invitation,
+            **dict.fromkeys(("signatures", "readers", "writers"), self._venue),
+            "nonreaders": invitation.nonreaders,
+            "invitation": invitation.to_json(),
+            "replacement": True,
+        }
         self._connection.call(
-            lambda client: client.post_invitation_edit(
-                self._layout.meta_invitation,
-                signatures=self._venue,
-                readers=self._venue,
-                writers=self._venue,
-                invitation=invitation,
-                replacement=True,
-            )
+            lambda c: c.session.post(c.invitation_edits_url, json=edit, headers=c.headers)
         )
 
     def _post_note(self, draft: Draft, existing: OwnNote | None) -> str:

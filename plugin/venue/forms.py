@@ -32,7 +32,9 @@ def leading_number(written: object) -> float | None:
 def read_form(name: str, schema: Mapping[str, Any], rating_fields: Sequence[str]) -> ReviewForm:
     """`schema` is the `content` of the form's note template."""
     ordered = sorted(schema, key=lambda field: schema[field].get("order", 0))
-    params = {field: _param(schema[field]) for field in ordered if "readers" not in schema[field]}
+    # Anything but a list leaves the readers to each review, which is checked when it is read.
+    shared = (field for field in ordered if not isinstance(schema[field].get("readers"), list))
+    params = {field: _param(schema[field]) for field in shared}
     rating = next((f for f in (*rating_fields, *_USUAL_RATING_FIELDS) if f in params), None)
     return ReviewForm(
         name=name,

@@ -50,7 +50,9 @@ def post_invitation_edit(platform: Platform, profile: str, body: Json) -> Json:
         raise invalid("An invitation needs invitees and an edit template")
     check_template(invitation["edit"])
     platform.invitations[invitation_id] = invitation
-    return {**body, "id": new_id()}
+    edit = {**body, "id": new_id()}
+    platform.invitation_edits.append(edit)
+    return edit
 
 
 def _usable_invitation(

@@ -42,6 +42,7 @@ class Platform:
         self.invitations: dict[str, Json] = {}
         self.notes: dict[str, Json] = {}
         self.note_edits: list[Json] = []
+        self.invitation_edits: list[Json] = []
         self.files: dict[str, bytes] = {}
         self.by_forum: defaultdict[str, list[Json]] = defaultdict(list)
         self.by_invitation: defaultdict[str, list[Json]] = defaultdict(list)

@@ -32,6 +32,7 @@ class Query:
         if "id" in args:
             candidates = [self._by_id(platform.notes, "Note", args["id"])]
         elif "forum" in args:
+            self._by_id(platform.notes, "Note", args["forum"])
             candidates = platform.by_forum.get(args["forum"], ())
         elif "invitation" in args:
             candidates = platform.by_invitation.get(args["invitation"], ())

@@ -1,4 +1,6 @@
 import pytest
+from openreview.stages.arr_content import arr_official_review_content
+from openreview.stages.default_content import review_v2
 
 from plugin.errors import InputError
 from plugin.venue.forms import read_form
@@ -14,7 +16,7 @@ def field(order=0, **param):
 def test_prose_is_told_from_choices_by_the_schema():
     box = {"type": "string", "input": "textarea"}
     schema = {
-        "second": field(2, **box),
+        "second": {**field(2, **box), "readers": {"delete": True}},
         "first": field(1, **box),
         "title": field(type="string"),
         "choice": field(**box, enum=["A long sentence that reads like prose."]),
@@ -22,6 +24,14 @@ def test_prose_is_told_from_choices_by_the_schema():
         "constant": {"value": "Text"},
     }
     assert read_form("Review", schema, ()).prose == ("first", "second")
+
+
+def test_the_forms_that_openreview_py_ships_are_understood():
+    default, arr = (read_form("R", form, ()) for form in (review_v2, arr_official_review_content))
+    assert (default.prose, default.scale) == (("review",), (1, 10))
+    assert (arr.rating_field, arr.scale) == ("overall_assessment", (1, 5))
+    assert arr.prose[:3] == ("paper_summary", "summary_of_strengths", "summary_of_weaknesses")
+    assert len(arr.prose) == 7
 
 
 @pytest.mark.parametrize(

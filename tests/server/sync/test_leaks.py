@@ -23,7 +23,8 @@ def test_a_chair_who_is_an_author_sees_no_note_edit_or_invitation_of_that_paper(
     assert client.get_note_edits() == []
     groups = rig.platform.identities(rig.venue.author_chair.profile)
     ours = [i for key, i in rig.platform.invitations.items() if "Chairside" in key]
-    assert [allows(invitation, groups) for invitation in ours] == [False, False]
+    ours += rig.platform.invitation_edits
+    assert [allows(entity, groups) for entity in ours] == [False] * 4
 
 
 def test_a_review_released_to_everyone_keeps_its_note_among_the_chairs(rig):
