@@ -11,12 +11,11 @@ from plugin.adapter.credentials import Credentials
 from plugin.errors import InputError
 from server.cli.stopping import until_stopped
 from server.cli.terminal import counted, show
-from server.cli.venue import open_context, open_link, sync_and_report
+from server.cli.venue import open_context, open_link, raise_if_failed, sync_and_report
 from server.sandbox.content import entries_from_files, made_up_entries, populate, style_for
 from server.sandbox.host import Sandbox
 from server.sandbox.styles import STYLES
 from server.settings import Settings
-from server.sync.context import Context
 from server.sync.service import SyncService
 from server.web.host import address_of, listen, serve
 
@@ -44,10 +43,13 @@ def run_demo(user: Settings, files: Sequence[Path], port: int | None, keep_servi
         account = sandbox.venue.service
         link = open_link(settings, Credentials(username=account.email, password=account.password))
         context = stack.enter_context(open_context(link))
-        _sync(context, "First sync:")
-        _sync(context, "Second sync, which should find nothing to do:")
+        for heading in ("First sync:", "Second sync, which should find nothing to do:"):
+            show(f"\n{heading}")
+            failed = sync_and_report(context)
         if listener:
             serve(SyncService(context), listener, _print_links(sandbox, address_of(listener)))
+        else:
+            raise_if_failed(failed)
 
 
 def _listen(settings: Settings, port: int | None) -> socket.socket:
@@ -57,11 +59,6 @@ def _listen(settings: Settings, port: int | None) -> socket.socket:
         return listen(settings.host, settings.port)
     except InputError:
         return listen(settings.host, 0)
-
-
-def _sync(context: Context, heading: str) -> None:
-    show(f"\n{heading}")
-    sync_and_report(context)
 
 
 def _print_links(sandbox: Sandbox, address: str) -> dict[str, str]:

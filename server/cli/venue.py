@@ -48,7 +48,7 @@ def run_sync(settings: Settings, paper: int | None) -> None:
     say_if_skipped(link, paper)
     # Asking for one paper overrides a retraction for that paper, and leaves it for the others.
     with open_context(link, heed_retraction=paper is None) as context:
-        sync_and_report(context, paper)
+        raise_if_failed(sync_and_report(context, paper))
 
 
 def say_if_skipped(link: VenueLink, number: int | None) -> None:
@@ -57,7 +57,8 @@ def say_if_skipped(link: VenueLink, number: int | None) -> None:
         show(f"Paper {number} gets no annotations: it is {reason}.")
 
 
-def sync_and_report(context: Context, paper: int | None = None) -> None:
+def sync_and_report(context: Context, paper: int | None = None) -> int:
+    """Give the number of jobs that failed."""
     tally = context.tally = Tally()
     with progress_bars() as progress:
         sync_once(context, paper, _Bars(progress))
@@ -79,8 +80,12 @@ def sync_and_report(context: Context, paper: int | None = None) -> None:
     for failure in backlog.failures:
         which = f"paper {failure.number}" if failure.number else "a paper that is no longer covered"
         show(f"Failed: {which}, {failure.kind}. {failure.reason}")
-    if backlog.failed:
-        raise ChairsideError(f"{counted(backlog.failed, 'job')} failed. The next sync tries again.")
+    return backlog.failed
+
+
+def raise_if_failed(jobs: int) -> None:
+    if jobs:
+        raise ChairsideError(f"{counted(jobs, 'job')} failed. The next sync tries again.")
 
 
 class _Bars(Observer):

@@ -33,4 +33,8 @@ class Context:
         return Rules(layout, self.settings, conflicts, self.models.versions, retracted)
 
     def fresh_plan(self, paper: str, kind: Kind) -> Plan:
-        return make_plan(self.link.reader.thread(paper), kind, self.rules())
+        thread = self.link.reader.thread(paper)
+        if thread.submission is None and not thread.own_notes:
+            posted = (known.note_id for known in self.catalog.load(paper).annotations.values())
+            thread = self.link.reader.hidden_thread(paper, filter(None, posted))
+        return make_plan(thread, kind, self.rules())

@@ -117,7 +117,8 @@ def reason_to_skip(paper: Submission, settings: Settings, conflicts: frozenset[i
 def make_plan(thread: Thread, kind: Kind, rules: Rules) -> Plan:
     goal = _goal(thread, kind, rules)
     wanted = {item.invitation for item in goal.items if goal.post}
-    own = [note for note in thread.own_notes if note.kind is kind]
+    # A paper that is not kept loses both kinds at once, while the store still knows their ids.
+    own = [note for note in thread.own_notes if note.kind is kind or goal.listing is None]
     notes: dict[str, OwnNote] = {}
     # Every server keeps the same note: the oldest live one, or failing that the oldest.
     for note in sorted(own, key=lambda note: note.deleted):

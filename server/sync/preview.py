@@ -30,7 +30,7 @@ def intentions(context: Context, number: int | None) -> Iterator[Intention]:
 
 def _of_thread(context: Context, thread: Thread, kind: Kind, rules: Rules) -> Iterator[Intention]:
     plan, stored = make_plan(thread, kind, rules), context.catalog.load(thread.id)
-    for stray in plan.strays:
+    for stray in (note for note in plan.strays if note.kind is kind):
         yield Intention("remove", kind, stray.invitation, stray.audience, None)
     for item in plan.goal.items if plan.goal.post else ():
         note, analysis = plan.notes.get(item.invitation), reusable_analysis(item, stored)

@@ -39,20 +39,18 @@ class Reconciliation:
         """Say whether there was anything to do. Whatever narrows an audience goes first."""
         catalog, listing = self._context.catalog, plan.goal.listing
         stored = catalog.load(plan.paper)
-        if listing is None:
-            catalog.forget(plan.paper)
-        if plan.is_met(stored):
-            return False
         if listing and listing != stored.listing:
             catalog.save_listing(listing)
-        for subject in plan.unwanted(stored):
-            catalog.drop_annotation(plan.paper, subject)
         for note in plan.strays:
             self._remove(plan, note)
+        for subject in plan.unwanted(stored):
+            catalog.drop_annotation(plan.paper, subject)
+        if listing is None:
+            catalog.forget(plan.paper)
         for item in sorted(plan.goal.items, key=lambda item: item.invitation not in plan.notes):
             if not plan.is_current(item, stored):
                 self._annotate(plan, item, stored)
-        return True
+        return not plan.is_met(stored)
 
     def _annotate(self, plan: Plan, item: Item, stored: StoredPaper) -> None:
         context, note = self._context, plan.notes.get(item.invitation)
@@ -92,7 +90,7 @@ class Reconciliation:
         except Exception as error:
             self._note_problem(f"Removing note {note.id}", error)
         else:
-            self._context.tally.record(Event.REMOVED, plan.kind, plan.paper, note=note.id)
+            self._context.tally.record(Event.REMOVED, note.kind, plan.paper, note=note.id)
 
     def _note_problem(self, what: str, error: Exception) -> None:
         if isinstance(error, _NOT_THE_ITEMS_FAULT):

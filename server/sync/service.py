@@ -31,7 +31,7 @@ class Run:
 
 
 class SyncService:
-    """`trouble` says why the last poll or pass failed. No job is begun while it is set."""
+    """`trouble` says why the last poll or pass failed. No job is begun after a failed poll."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -39,6 +39,7 @@ class SyncService:
         self.last_poll: float | None = None
         self.last_full_pass: float | None = None
         self._poller = Poller(context)
+        self._in_touch = False
         self._full_pass_due = 0.0
         self._runs: dict[str, Run] = {}
         self._lock = threading.Lock()
@@ -50,7 +51,7 @@ class SyncService:
     @property
     def ready(self) -> bool:
         alive = all(thread.is_alive() for thread in self._threads)
-        return alive and self.last_poll is not None and self.trouble is None
+        return alive and self._in_touch and self.trouble is None
 
     def start(self) -> None:
         for thread in self._threads:
@@ -78,29 +79,38 @@ class SyncService:
 
     def cycle(self) -> None:
         """Poll, and make a full pass if one is due."""
-        context = self.context
         with self._lock:
             asked = [run for run in self._runs.values() if run.state == "queued"]
             for run in asked:
                 run.state = "listing"
+        if asked:
+            self._full_pass_due = 0.0
         try:
-            due = bool(asked) or time.monotonic() >= self._full_pass_due
-            if context.link.refresh(with_forms=due) or due:
-                self._full_pass_due = 0.0
-            context.rules()  # raises if the settings no longer fit the venue
-            self._poller.poll()
-            self.last_poll, self.trouble = time.time(), None
-            if not self._full_pass_due:
+            self._poll()
+            if time.monotonic() >= self._full_pass_due:
                 self._make_full_pass(end_waits=bool(asked))
         except Exception as error:
             self.trouble = describe(error)
             for run in asked:
                 run.state, run.error = "failed", self.trouble
+            raise
+        self.trouble = None
+        for run in asked:
+            run.state = "annotating"
+
+    def _poll(self) -> None:
+        try:
+            if self.context.link.refresh(with_forms=time.monotonic() >= self._full_pass_due):
+                self._full_pass_due = 0.0
+            self.context.rules()  # raises if the settings no longer fit the venue
+            self._poller.poll()
+        except Exception as error:
+            self._in_touch = False
+            # Jobs that ran while the account lacked its role may have dropped papers.
             if not isinstance(error, UnavailableError):
                 self._full_pass_due = 0.0
             raise
-        for run in asked:
-            run.state = "annotating"
+        self.last_poll, self._in_touch = time.time(), True
 
     def _make_full_pass(self, end_waits: bool) -> None:
         full_pass(self.context)
@@ -132,7 +142,7 @@ class SyncService:
         worker = Worker(self.context, kind)
         while not self._stop.is_set():
             try:
-                busy = self.last_poll and not self.trouble and worker.step()
+                busy = self._in_touch and worker.step()
                 self._stop.wait(0 if busy else _IDLE_SECONDS)
             except Exception as error:
                 self._stop.wait(self._pause_for(error))

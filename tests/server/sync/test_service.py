@@ -104,6 +104,7 @@ def test_the_full_pass_catches_what_polling_cannot_see(rig):
     drain(service.context)
     assert service.find_run(run.id).state == "done"
     assert [note["replyto"] for note in rig.notes()] == [paper["id"]]
+    assert service.context.jobs.backlog().failed == 0
     assert service.context.catalog.paper_ids() == {paper["id"]}
 
 
@@ -142,6 +143,18 @@ def test_a_failed_job_is_retried_without_anyone_acting(rig):
     service = started(rig, post_scores=False, job_retry_seconds=0.1)
     wait_until(lambda: rig.notes(review))
     assert service.context.tally.count(Event.FAILED) == 1
+
+
+def test_a_full_pass_that_keeps_failing_is_shown_and_holds_up_no_new_review(rig, monkeypatch):
+    def fail(_context):
+        raise PlatformError("No listing today.")
+
+    monkeypatch.setattr(service_module, "full_pass", fail)
+    service = started(rig)
+    assert wait_until(lambda: service.trouble) == "No listing today."
+    _, review = rig.paper()
+    wait_until(lambda: rig.notes(review))
+    assert not service.ready
 
 
 def test_losing_the_role_pauses_the_sync_and_keeps_the_store(rig):
