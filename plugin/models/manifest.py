@@ -23,6 +23,7 @@ class Figure(Frozen):
     """A held-out measurement, its 95% interval, and what a trivial answer scores."""
 
     metric: str
+    count: int
     data: str
     value: float
     low: float
@@ -33,7 +34,7 @@ class Figure(Frozen):
     def __str__(self) -> str:
         return (
             f"{self.metric} {self.value:.2f} (95% interval {self.low:.2f} to {self.high:.2f}) "
-            f"on {self.data}, where {self.baseline_name} scores {self.baseline:.2f}"
+            f"on {self.count} {self.data}, where {self.baseline_name} scores {self.baseline:.2f}"
         )
 
 

@@ -8,7 +8,8 @@ _ACTIVE = re.compile(r"[`*_\[\]<>&~|@]|:(?=//)|(?<=www)\.|^[-+#=]", re.IGNORECAS
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 # MathJax runs after Markdown has removed escapes, and OpenReview may expand ${...} before both.
 # So a dollar becomes its full-width twin, and a word joiner parts a backslash from its command.
-_TEX = str.maketrans({"$": "\uff04", "\\": "\\\\\u2060"})
+INERT_DOLLAR = "\uff04"
+_TEX = str.maketrans({"$": INERT_DOLLAR, "\\": "\\\\\u2060"})
 
 
 def quote(text: str) -> str:

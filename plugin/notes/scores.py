@@ -23,7 +23,9 @@ def score_note(
         *(_row(aspect, scores.aspects[aspect.name]) for aspect in spec.aspects),
     ]
     read = "title and abstract only" if scores.read == "abstract" else "title, abstract and opening"
-    measured_on = "; ".join(dict.fromkeys(aspect.skill.data for aspect in spec.aspects))
+    counts = [aspect.skill.count for aspect in spec.aspects]
+    papers = " to ".join(map(str, sorted({min(counts), max(counts)})))
+    data = "; ".join(dict.fromkeys(aspect.skill.data for aspect in spec.aspects))
     paragraphs = [
         f"**Predicted reviewers' scores; {len(numbers)} of {len(spec.aspects)} aspects "
         f"validated.** Read: {read}. {quote(pdf_remark or '')}".strip(),
@@ -32,7 +34,7 @@ def score_note(
         "---",
         f"*Machine-made by Chairside, model {quote(version)}. It is not a review and must not "
         "decide this paper. Skill is the Spearman correlation with reviewers' mean scores "
-        f"(0 is guessing, 1 is perfect) with its 95% interval, on {quote(measured_on)}.*",
+        f"(0 is guessing, 1 is perfect) with its 95% interval, on {papers} {quote(data)}.*",
     ]
     report = "\n\n".join(paragraphs)
     return {TITLE_FIELD: "Predicted aspect scores (machine-made)", REPORT_FIELD: report, **numbers}

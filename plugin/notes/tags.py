@@ -1,5 +1,6 @@
 """The note that annotates a review."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ _GROUPS = {
     "Strength": ("strength", "strengths"),
 }
 _ROOM_FOR_HEADINGS = 400
+_ITEM_NUMBER = re.compile(r"^\(?\d{1,2}[.)]\s+")
 
 
 def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str) -> NoteContent:
@@ -25,7 +27,8 @@ def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str
     for tag, (_, plural) in _GROUPS.items():
         items = []
         for tagged in (tagged for tagged in sentences if tagged.tag == tag):
-            item = f"- {quote(without_list_marker(tagged.sentence.text))}\n"
+            text = _ITEM_NUMBER.sub("", without_list_marker(tagged.sentence.text))
+            item = f"- {quote(text)}\n"
             if field_length(item) <= room:
                 items.append(item)
                 room -= field_length(item)

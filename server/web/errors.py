@@ -16,9 +16,8 @@ _log = logging.getLogger(__name__)
 
 def error_reply(error: Exception) -> Response:
     status, message = _explain(error)
-    in_browser = request.accept_mimetypes.best == "text/html" and not request.path.startswith(
-        "/api"
-    )
+    wants_html = "text/html" in request.accept_mimetypes.values()
+    in_browser = wants_html and not request.path.startswith("/api")
     if in_browser and status == 401:
         return redirect(url_for("sign_in.form", next=request.path if request.path != "/" else None))
     response = make_response(

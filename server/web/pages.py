@@ -1,5 +1,6 @@
 """The pages that list papers and show their notes."""
 
+import re
 from collections import Counter
 from urllib.parse import urlsplit
 
@@ -8,6 +9,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from werkzeug.exceptions import NotFound
 
+from plugin.notes.quoting import INERT_DOLLAR
 from server.store.view import AnnotatedPaper
 from server.web.arguments import LARGEST_NUMBER, whole_number
 from server.web.caller import caller, site
@@ -50,7 +52,8 @@ def paper(number: int) -> str:
 
 @routes.app_template_filter()
 def markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    # These pages run no MathJax, and not every font has the stand-in.
+    return Markup(_MARKDOWN.render(text.replace(INERT_DOLLAR, "$")))
 
 
 @routes.app_template_filter()
@@ -61,5 +64,6 @@ def tag_counts(paper: AnnotatedPaper) -> Counter[str]:
 
 
 @routes.app_template_filter()
-def role_name(group: str) -> str:
-    return group.rpartition("/")[2].replace("_", " ")
+def in_words(name: str) -> str:
+    """Turn `V/Submission1/Official_Review2` into `Official Review 2`."""
+    return re.sub(r"_|(?<=\D)(?=\d+$)", " ", name.rpartition("/")[2])

@@ -33,7 +33,8 @@ def measure_aspect(
         error_range=(float(np.quantile(errors, tail)), float(np.quantile(errors, 1 - tail))),
         skill=Figure(
             metric="Spearman",
-            data=f"{len(means)} {data}",
+            count=len(means),
+            data=data,
             value=spearman(margins, means),
             low=low,
             high=high,

@@ -20,7 +20,8 @@ def f1_figure(reviews: Sequence[LabelledReview], predicted: NDArray[np.intp], da
     low, high = bootstrap_interval(lambda i: _mean_f1(confusions[i], domains[i]), len(reviews))
     return Figure(
         metric="macro-F1",
-        data=f"{len(reviews)} {data}",
+        count=len(reviews),
+        data=data,
         value=_mean_f1(confusions, domains),
         low=low,
         high=high,

@@ -18,7 +18,7 @@ awkward = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).m
 
 
 def figure(low=0.7):
-    named = {"metric": "macro-F1", "data": "9 reviews", "baseline_name": "guessing"}
+    named = {"metric": "macro-F1", "count": 9, "data": "reviews", "baseline_name": "guessing"}
     return Figure(**named, value=0.75, low=low, high=0.8, baseline=0.08)
 
 
@@ -53,7 +53,10 @@ def test_quoted_text_renders_as_itself_and_nothing_else(text):
 
 def test_a_tag_note_opens_with_counts_and_ends_with_its_provenance():
     text = report(
-        ("Strength", "- Good."), ("Recap", "It does."), ("Weakness", "Bad."), ("Weakness", "Odd.")
+        ("Strength", "- Good."),
+        ("Recap", "It does."),
+        ("Weakness", "Bad."),
+        ("Weakness", "2. Odd."),
     )
     assert text.split("\n\n") == [
         "**2 weaknesses, 0 requests, 1 strength** in 4 sentences. "

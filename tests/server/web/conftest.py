@@ -7,6 +7,10 @@ from server.sync.once import sync_once
 from server.sync.service import SyncService
 from server.web.app import create_app
 
+CHROMIUM_ACCEPTS = (
+    "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
+)
+
 
 class Web:
     """Paper 1 has the area chair, paper 2 is by a program chair, and paper 3 has neither."""
@@ -27,7 +31,7 @@ class Web:
 
     def browser(self):
         client = self.app.test_client()
-        client.environ_base["HTTP_ACCEPT"] = "text/html,*/*;q=0.8"
+        client.environ_base["HTTP_ACCEPT"] = CHROMIUM_ACCEPTS
         return client
 
     def script(self, account=None, token=None):

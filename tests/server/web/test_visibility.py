@@ -40,7 +40,7 @@ def test_an_author_finds_no_trace_of_their_paper(web_on_each_database, rig):
 def test_an_area_chair_sees_no_scores_and_cannot_steer_the_sync(web, rig):
     browser, script = web.signed_in(rig.venue.area_chair), web.script(rig.venue.area_chair)
     page = browser.get("/papers/1").text
-    assert ("Official Review2" in page, "Recommendation" in page) == (True, False)
+    assert ("Official Review 2" in page, "Recommendation" in page) == (True, False)
     assert browser.get("/papers/3").status_code == 404
     refused = [script.post("/api/sync"), script.get("/api/sync"), script.get("/metrics")]
     assert [reply.status_code for reply in refused] == [403] * 3
