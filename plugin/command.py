@@ -1,5 +1,6 @@
 """What all of Chairside's commands share: errors as one message, never a traceback."""
 
+import io
 import sys
 from collections.abc import Callable
 
@@ -16,6 +17,8 @@ def new_app(help_text: str | None = None) -> typer.Typer:
 
 
 def run_app(app: typer.Typer, name: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may not be Unicode
     try:
         app(prog_name=name)
     except (ChairsideError, OSError) as error:

@@ -38,7 +38,7 @@ def _settings(config: Path | None, **flags: object) -> "Settings":
 
 @app.command()
 def demo(
-    more: Annotated[list[Path] | None, Argument(hidden=True, metavar="")] = None,
+    more: Annotated[list[Path] | None, Argument(hidden=True, metavar="FILE")] = None,
     data: Annotated[
         list[Path] | None,
         Option(metavar="FILE...", help="Your own papers and reviews, in place of made-up ones."),

@@ -24,6 +24,7 @@ from server.sync.service import SyncService
 from server.sync.tally import Event, Tally
 from server.web.host import listen, serve
 
+_JOBS_A_LINE = 100
 _log = logging.getLogger(__name__)
 
 
@@ -101,7 +102,12 @@ class _Bars(Observer):
         self._task = self._progress.add_task("Annotating", total=count, visible=count > 0)
 
     def job_ended(self) -> None:
-        self._progress.advance(self._task)
+        progress = self._progress
+        progress.advance(self._task)
+        # In a log file the bar is drawn only at the end.
+        [task] = progress.tasks
+        if not progress.console.is_terminal and task.completed % _JOBS_A_LINE == 0:
+            progress.console.print(progress.get_renderable())
 
 
 def run_server(settings: Settings) -> None:

@@ -54,6 +54,14 @@ def test_text_output_carries_the_accuracy_and_no_control_characters(chairside):
     assert ("macro-F1" in out, "\x1b" in out) == (True, False)
 
 
+def test_a_terminal_without_unicode_gets_escapes_and_no_crash(chairside, monkeypatch):
+    Path("r.txt").write_text("The naïve proof is unclear.", encoding="utf-8")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+        assert chairside("tag", "r.txt").code == 0
+    assert rb"na\xefve" in terminal.buffer.getvalue()
+
+
 def test_extract_prints_what_the_model_reads(chairside):
     Path("p.pdf").write_bytes(pdf())
     assert chairside("extract", "p.pdf").out.startswith("A paper An abstract. 1 Introduction It is")
