@@ -28,7 +28,7 @@ def saved(name, content):
         *(("r.csv", TABLE.encode(e)) for e in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
         ("r.csv", TABLE.replace("\n", "\r\n")),
         ("r.csv", f'Exported today\n\n ID ; Review \n;\nr1;"{TEXT}"\n\n'),
-        ("r.csv.gz", gzip.compress(TABLE.encode())),
+        ("r.csv.gz", gzip.compress(TABLE.encode(), mtime=0)),
         ("r.json", [{"id": "r1", "review": TEXT, "rating": "6: marginally above the bar, I feel"}]),
         ("r.jsonl.xz", lzma.compress(json.dumps({"id": "r1", "review": TEXT}).encode())),
         ("r.json", {"id": "p", "title": "T", "reviews": [{"id": "r1", "review": TEXT}]}),
@@ -71,7 +71,7 @@ def test_papers_come_from_records_and_from_notes():
         ("r.csv", 'id,review\nr1,"a', "line 2: broken quoting"),
         ("r.csv", "id,review,Review\n1,a,b", "two columns are named review"),
         ("r.csv", "a,b\n1,2", "no header row"),
-        ("r.csv.gz", gzip.compress(TABLE.encode())[:-9], "cut short"),
+        ("r.csv.gz", gzip.compress(TABLE.encode(), mtime=0)[:-9], "cut short"),
     ],
 )
 def test_a_bad_file_is_named_with_its_row_and_cause(name, content, says):
