@@ -1,18 +1,14 @@
 """Making the forum and the store agree with a plan."""
 
-from plugin.adapter.errors import LoginError, UnavailableError
 from plugin.venue.records import Draft, OwnNote
-from server.logs import describe
-from server.store.database import StoreError
 from server.store.records import Analysis, StoredPaper
 from server.sync.analyse import analyse
+from server.sync.blame import reason_or_raise
 from server.sync.context import Context
 from server.sync.plan import Item, Plan, reusable_analysis
 from server.sync.tally import Event
 
 _ROUNDS = 3
-# These say nothing about the item at hand, and would hit the next one too.
-_NOT_THE_ITEMS_FAULT = (UnavailableError, LoginError, StoreError)
 
 
 class Reconciliation:
@@ -93,6 +89,4 @@ class Reconciliation:
             self._context.tally.record(Event.REMOVED, note.kind, plan.paper, note=note.id)
 
     def _note_problem(self, what: str, error: Exception) -> None:
-        if isinstance(error, _NOT_THE_ITEMS_FAULT):
-            raise error
-        self.problems.append(f"{what}: {describe(error)}")
+        self.problems.append(f"{what}: {reason_or_raise(error, self._context.link.connection)}")

@@ -4,11 +4,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from plugin.adapter.errors import LoginError, PlatformError, RateLimitError, UnavailableError
+from plugin.adapter.errors import PlatformError
 from plugin.venue.records import Kind, Submission
-from server.logs import describe
-from server.store.database import StoreError
 from server.store.jobs import Job
+from server.sync.blame import reason_or_raise
 from server.sync.context import Context
 from server.sync.pdfs import PdfFetcher
 from server.sync.plan import Plan
@@ -35,6 +34,8 @@ class Worker:
         context = self._context
         size = context.settings.pdf_batch if self._kind is Kind.SCORES else 1
         jobs = context.jobs.due(self._kind, size, paper)
+        # A batch that failed is halved at each retry, until the PDF that spoils it stands alone.
+        jobs = jobs[: max(1, size >> max((job.attempts for job in jobs), default=0))]
         lacking_pdf: dict[Job, Submission] = {}
         for job in (job for job in jobs if not self._stop.is_set()):
             with self._isolated(job):
@@ -75,12 +76,5 @@ class Worker:
     def _isolated(self, job: Job) -> Iterator[None]:
         try:
             yield
-        except (RateLimitError, LoginError, StoreError):
-            raise
         except Exception as error:
-            if self._stop.is_set():
-                return
-            if isinstance(error, UnavailableError):
-                # If this fails too, the trouble is not this paper's, and the job keeps its place.
-                self._context.link.connection.profile()
-            self._fail(job, describe(error))
+            self._fail(job, reason_or_raise(error, self._context.link.connection))

@@ -115,10 +115,8 @@ def test_a_failed_item_fails_the_command_with_its_reason(rig, chairside):
     rig.paper()
     rig.faults.inject(Fault.UNAVAILABLE, "POST /notes/edits", times=5)
     outcome = chairside("sync")
-    assert (outcome.code, "Failed: paper 1, tags. OpenReview answered 503" in outcome.out) == (
-        1,
-        True,
-    )
+    assert outcome.code == 1
+    assert "Failed: paper 1, tags. Official_Review1: OpenReview answered 503" in outcome.out
     assert (chairside("sync").code, violations(rig)) == (0, [])
 
 

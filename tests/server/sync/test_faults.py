@@ -5,12 +5,14 @@ import time
 from dataclasses import replace
 
 import pytest
+from flask import request
 
-from plugin.adapter.errors import RateLimitError, UnavailableError
+from plugin.adapter.errors import RateLimitError
 from plugin.venue.records import Kind
 from server.sandbox import edits
 from server.sandbox.faults import Fault
 from server.sandbox.platform import invalid
+from server.sync.blame import OutageError
 from server.sync.once import sync_once
 from server.sync.scan import full_pass
 from server.sync.tally import Event
@@ -58,7 +60,7 @@ def test_an_outage_ends_the_sync_after_visible_waits_and_loses_no_job(rig, caplo
     context = rig.context()
     full_pass(context)
     rig.faults.inject(Fault.UNAVAILABLE, times=1000)
-    with pytest.raises(UnavailableError, match="503"):
+    with pytest.raises(OutageError, match="503"):
         Worker(context, Kind.TAGS).step()
     assert rig.faults.strikes[Fault.UNAVAILABLE] == 10
     assert caplog.text.count("Trying again in") == 8
@@ -93,9 +95,8 @@ def test_a_refused_note_is_recorded_retried_and_stops_nothing_else(rig, monkeypa
     assert violations(rig) == []
 
 
-def test_a_paper_that_always_gets_a_server_error_stops_nothing_else(rig):
-    rig.paper()
-    rig.paper()
+def test_a_review_that_always_gets_a_server_error_stops_nothing_else(rig):
+    rig.paper(3)
     rig.faults.inject(Fault.UNAVAILABLE, "POST /invitations/edits", times=5)
     backlog = rig.sync().jobs.backlog()
     assert (len(rig.notes()), backlog.failed) == (3, 1)
@@ -148,6 +149,17 @@ def test_waiting_papers_are_taken_up_when_the_limit_ends(rig, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: later)
     assert Worker(context, Kind.SCORES).step()
     assert violations(rig) == []
+
+
+def test_a_pdf_that_fails_its_whole_batch_ends_up_alone(rig):
+    papers = [rig.paper(0, pdf=pdf())[0] for _ in range(4)]
+
+    def spoil(route):
+        if route == "GET /attachment" and papers[1]["id"] in request.args["ids"]:
+            rig.faults.inject(Fault.UNAVAILABLE, route)
+
+    rig.faults.on_request = spoil
+    assert [rig.sync(pdf_batch=4).jobs.backlog().failed for _ in range(3)] == [4, 2, 1]
 
 
 def test_a_missing_or_broken_pdf_costs_only_its_own_paper(rig):
