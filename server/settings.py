@@ -32,19 +32,19 @@ class Settings(BaseModel):
     exclude_papers: frozenset[PositiveInt] = frozenset()
     opt_out_field: str = ""
     opt_out_unless: tuple[str, ...] = ("No", "False")
-    poll_seconds: float = Field(60, gt=0, le=86_400)
-    full_pass_minutes: float = Field(60, gt=0)
-    timeout_seconds: float = Field(60, gt=0, le=3600)
-    retry_seconds: float = Field(1, gt=0, le=60)
-    job_retry_seconds: float = Field(60, gt=0, le=3600)
-    pdf_batch: int = Field(50, ge=1, le=50)
+    poll_seconds: float = Field(default=60, gt=0, le=86_400)
+    full_pass_minutes: float = Field(default=60, gt=0)
+    timeout_seconds: float = Field(default=60, gt=0, le=3600)
+    retry_seconds: float = Field(default=1, gt=0, le=60)
+    job_retry_seconds: float = Field(default=60, gt=0, le=3600)
+    pdf_batch: int = Field(default=50, ge=1, le=50)
     tagger: Path | None = None
     scorer: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("chairside"))
-    database_url: str = Field("", repr=False)
+    database_url: str = Field(default="", repr=False)
     host: str = "127.0.0.1"
-    port: int = Field(8470, ge=0, le=65_535)
+    port: int = Field(default=8470, ge=0, le=65_535)
     trusted_proxy: str = ""
 
     def posts(self, kind: Kind) -> bool:
