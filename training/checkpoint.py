@@ -1,6 +1,6 @@
 """A finished training run on disk: a description, and the tensors that each member trained."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -36,7 +36,7 @@ def trained_tensors(model: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def save_checkpoint(folder: Path, checkpoint: Checkpoint, members: Sequence[nn.Module]) -> None:
+def save_checkpoint(folder: Path, checkpoint: Checkpoint, members: Iterable[nn.Module]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # The description goes last, so an interrupted save cannot pair old figures with new weights.
     (folder / _DESCRIPTION_FILE).unlink(missing_ok=True)

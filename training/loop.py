@@ -3,16 +3,18 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import track
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from plugin.models.tokens import TextEncoder, length_sorted_batches
@@ -22,6 +24,7 @@ from training.encoder import as_batch
 SAVE_SECONDS = 30.0
 _WARM_UP_SHARE = 0.1
 _PREDICTION_BATCH_TOKENS = 2048
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,14 @@ def state_file(out: Path, *everything_that_shapes_the_run: object) -> Path:
     return out / "state" / f"{digest.hexdigest()[:16]}.safetensors"
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """A kill leaves the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
 def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
     """Minimise `loss_at(step)` with AdamW, a linear warm-up and a linear decay."""
     model.to("cuda" if torch.cuda.is_available() else "cpu").train()
@@ -47,7 +58,7 @@ def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
     done = _restore(model, optimiser, run.state_file) if run.state_file.exists() else 0
     warm_up = max(1, round(_WARM_UP_SHARE * run.steps))
     saved_at = time.monotonic()
-    for step in track(range(done, run.steps), run.name, console=Console(stderr=True)):
+    for step in _shown(range(done, run.steps), run.name):
         # Noise and dropout depend on the step alone, so a resumed run equals an unbroken one.
         torch.manual_seed(run.seed * 1_000_003 + step)
         factor = min((step + 1) / warm_up, (run.steps - step) / max(1, run.steps - warm_up))
@@ -56,6 +67,8 @@ def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
         torch.autograd.backward(loss_at(step))
         nn.utils.clip_grad_norm_(parameters, 1.0)
         optimiser.step()
+        if step + 1 == run.steps:
+            optimiser.state.clear()  # two thirds of the file, and of no further use
         if step + 1 == run.steps or time.monotonic() - saved_at >= SAVE_SECONDS:
             _save(model, optimiser, step + 1, run.state_file)
             saved_at = time.monotonic()
@@ -65,24 +78,27 @@ def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
     model.eval()
 
 
-def predict(model: nn.Module, text: TextEncoder, texts: Sequence[str]) -> NDArray[np.float32]:
+def predict(
+    model: nn.Module, text: TextEncoder, texts: Sequence[str], name: str = "Predicting"
+) -> NDArray[np.float32]:
     rows = text.encode(texts)
     logits: dict[int, NDArray[np.float32]] = {}
     with torch.no_grad():
-        for batch in length_sorted_batches(rows, _PREDICTION_BATCH_TOKENS):
+        for batch in _shown(list(length_sorted_batches(rows, _PREDICTION_BATCH_TOKENS)), name):
             output = model(*as_batch(text, [rows[index] for index in batch], model))
             logits.update(zip(batch, output.cpu().numpy(), strict=True))
     return np.stack([logits[index] for index in range(len(rows))])
+
+
+def _shown(items: Sequence[_Item], name: str) -> Iterable[_Item]:
+    return track(items, escape(name), console=Console(stderr=True)) if items else ()
 
 
 def _save(model: nn.Module, optimiser: torch.optim.Optimizer, done: int, path: Path) -> None:
     tensors = {f"model/{name}": tensor for name, tensor in trained_tensors(model).items()}
     for index, moments in optimiser.state_dict()["state"].items():
         tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    save_file({**tensors, "done": torch.tensor(done)}, partial)
-    partial.replace(path)
+    write_whole(path, save({**tensors, "done": torch.tensor(done)}))
 
 
 def _restore(model: nn.Module, optimiser: torch.optim.Optimizer, path: Path) -> int:

@@ -7,9 +7,11 @@ from typer import Option
 
 Data = Annotated[Path, Option(help="Folder that holds the corpora; see docs/training.md.")]
 Out = Annotated[Path, Option(help="Checkpoint folder. The same command again resumes the run.")]
-Encoder = Annotated[str, Option(help="A BERT or RoBERTa encoder: a hub name or a folder.")]
-Rank = Annotated[int, Option(min=0, help="Rank of the adapters; 0 fine-tunes every weight.")]
-Epochs = Annotated[int, Option(min=1, help="Passes over the labelled data.")]
-LearningRate = Annotated[float, Option(min=0, help="Peak learning rate.")]
-MaxTokens = Annotated[int, Option(min=8, help="Tokens read from each text.")]
-Seed = Annotated[int, Option(min=0, help="Seed of every random choice.")]
+
+# The tagger's defaults come from a preset, so each command gives these their type.
+ENCODER = Option(help="A BERT or RoBERTa encoder: a hub name or a folder.")
+RANK = Option(min=0, help="Rank of the adapters; 0 fine-tunes every weight.")
+EPOCHS = Option(min=1, help="Passes over the labelled data.")
+LEARNING_RATE = Option(min=0, help="Peak learning rate.")
+MAX_TOKENS = Option(min=8, help="Tokens read from each text.")
+SEED = Option(min=0, help="Seed of every random choice.")

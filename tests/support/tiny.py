@@ -71,7 +71,9 @@ def make_corpora(data):
         ]
 
     test = reviews("test", 10)
-    _write(data / "pragtag/train_inputs_full.json", reviews("train", 40))
+    train = reviews("train", 40)
+    _write(data / "pragtag/train_inputs_full.json", train)
+    _write(data / "pragtag/train_inputs_low.json", train[:20])
     _write(data / "pragtag/test_inputs.json", test)
     _write(data / "pragtag/test_labels.json", test)
     for n in range(48):
@@ -84,6 +86,13 @@ def make_corpora(data):
     for n in range(8):
         text = " ".join(sentence(("excellent", "unclear")[n % 2]) for _ in range(4))
         (data / f"scisummnet/{n}.xml").write_text(f"<PAPER><S>A paper</S><S>{text}</S></PAPER>")
+    pool = [{"id": r["id"], "sentences": r["sentences"]} for r in reviews("pool", 20)]
+    _write(data / "pool.json", pool)
+    arr = reviews("arr", 40)
+    for review in arr:
+        review["sentences"] = [f"the paper {text}" for text in review["sentences"]]
+        review["labels"] = [None if t in ("Structure", "Other") else t for t in review["labels"]]
+    _write(data / "reviews/arr_2022.json", arr)
     return data
 
 

@@ -2,9 +2,10 @@
 
 import json
 import random
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from plugin.errors import InputError
 from plugin.records import TAGS
@@ -12,6 +13,11 @@ from plugin.text.prepare import prepare_sentence
 from training.corpora.folder import missing_corpus
 
 _VALIDATION_SHARE = 0.15
+
+
+class Example(NamedTuple):
+    sentence: str
+    label: int
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,18 @@ class PragTag:
     train: list[LabelledReview]
     validation: list[LabelledReview]
     test: list[LabelledReview]
+
+
+def sentences_of(reviews: Sequence[LabelledReview]) -> list[str]:
+    return [sentence for review in reviews for sentence in review.sentences]
+
+
+def labels_of(reviews: Sequence[LabelledReview]) -> list[int]:
+    return [label for review in reviews for label in review.labels]
+
+
+def examples_of(reviews: Sequence[LabelledReview]) -> list[Example]:
+    return list(map(Example, sentences_of(reviews), labels_of(reviews)))
 
 
 def load_pragtag(data: Path) -> PragTag:
@@ -49,17 +67,31 @@ def load_pragtag(data: Path) -> PragTag:
     return PragTag(train, validation, test)
 
 
+def load_low(data: Path, corpus: PragTag) -> PragTag:
+    """Keep only the training reviews of the task's low condition."""
+    path = data / "pragtag" / "train_inputs_low.json"
+    if not path.is_file():
+        raise missing_corpus(data, "pragtag", f"pragtag/{path.name}")
+    held_out = {review.id for review in corpus.validation}
+    train = [review for review in load_labelled(path) if review.id not in held_out]
+    if not train:
+        raise InputError(f"{path} has only validation reviews. Name others in val_ids.json.")
+    return replace(corpus, train=train)
+
+
 def load_labelled(inputs: Path, labels: Path | None = None) -> list[LabelledReview]:
     try:
         tags = {record["id"]: record["labels"] for record in _read_list(labels or inputs)}
-        return [_review(record, tags[record["id"]], inputs) for record in _read_list(inputs)]
+        return [
+            labelled_review(record, tags[record["id"]], inputs) for record in _read_list(inputs)
+        ]
     except (KeyError, TypeError) as error:
         raise InputError(
             f"{inputs}: every review needs an id, sentences and labels ({error})."
         ) from error
 
 
-def _review(record: dict[str, Any], tags: list[str], path: Path) -> LabelledReview:
+def labelled_review(record: dict[str, Any], tags: list[str], path: Path) -> LabelledReview:
     if len(tags) != len(record["sentences"]) or not set(tags) <= set(TAGS):
         raise InputError(
             f"{path}: review {record['id']} needs one label per sentence, from {', '.join(TAGS)}."

@@ -16,15 +16,15 @@ from training.gamma.train import GammaSettings, train_scorer
 def main(
     data: options.Data = Path("data"),
     out: options.Out = Path("runs/scorer"),
-    encoder: options.Encoder = DEFAULT_ENCODER,
+    encoder: Annotated[str, options.ENCODER] = DEFAULT_ENCODER,
     folds: Annotated[int, Option(min=2, help="Cross-validation folds.")] = 5,
-    rank: options.Rank = 8,
-    epochs: options.Epochs = 3,
-    learning_rate: options.LearningRate = 1e-3,
-    max_tokens: options.MaxTokens = 512,
+    rank: Annotated[int, options.RANK] = 8,
+    epochs: Annotated[int, options.EPOCHS] = 3,
+    learning_rate: Annotated[float, options.LEARNING_RATE] = 1e-3,
+    max_tokens: Annotated[int, options.MAX_TOKENS] = 512,
     noise: Annotated[float, Option(min=0, help="Standard deviation of the corruption.")] = 0.3,
     denoising_weight: Annotated[float, Option(min=0, help="λ, the denoising cost's weight.")] = 1.0,
-    seed: options.Seed = 0,
+    seed: Annotated[int, options.SEED] = 0,
 ) -> None:
     """Train Γ-Trans on PeerRead and ScisummNet, cross-validate it and write a checkpoint."""
     labelled, unlabelled = load_peerread(data), load_scisummnet(data)
