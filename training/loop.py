@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -72,6 +73,8 @@ def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
         if step + 1 == run.steps or time.monotonic() - saved_at >= SAVE_SECONDS:
             _save(model, optimiser, step + 1, run.state_file)
             saved_at = time.monotonic()
+            if not sys.stderr.isatty():  # a log file shows no moving bar
+                print(f"{run.name}: step {step + 1} of {run.steps}", file=sys.stderr, flush=True)
     # Checkpoints store fp16. Rounding here makes every figure one of the weights as shipped.
     for tensor in trained_tensors(model).values():
         tensor.copy_(tensor.half())

@@ -34,7 +34,9 @@ def write_report(trained: Trained, test: Sequence[LabelledReview], title: str, o
     parts = [
         f"# {title}",
         f"Trained on {trained.plan.data}. Brackets hold 95% bootstrap intervals over reviews. "
-        f"The test set has {len(test)} reviews, and nothing was chosen on it.",
+        f"Validation is {len(trained.plan.study.validation)} reviews of the corpus named first, "
+        f"with that corpus's labels. The test set has {len(test)} reviews of PragTag-2023, and "
+        "nothing was chosen on it.",
         "## Macro-F1 by stage",
         f"It is taken within each domain, and averaged. Always answering Todo scores "
         f"{all_todo.f1():.3f} on the test set. The last row is the checkpoint.",
