@@ -15,15 +15,15 @@ from plugin.models.tokens import TextEncoder
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _ARCHITECTURES = ("bert", "roberta")
-_LINEAR_LAYERS = r"encoder\.layer\.\d+\..*\.(query|key|value|dense)"
 
 
 class EncoderSpec(Frozen):
-    """`rank` is that of the adapters; 0 fine-tunes every weight."""
+    """`rank` is that of the adapters; 0 fine-tunes every weight above the frozen layers."""
 
     name: str
     revision: str | None
     rank: int
+    frozen_layers: int = 0
 
     def tokenizer_json(self) -> str:
         tokenizer = AutoTokenizer.from_pretrained(self.name, revision=self.revision)  # type: ignore[no-untyped-call]
@@ -38,8 +38,11 @@ class EncoderSpec(Frozen):
         return TextEncoder(self.tokenizer_json(), max_tokens, config.pad_token_id)
 
 
-def find_encoder(name: str, rank: int) -> EncoderSpec:
-    """Pin a hub name to its current revision, or a folder to its absolute path."""
+def find_encoder(name: str, rank: int, frozen_layers: int | None = 0) -> EncoderSpec:
+    """Pin a hub name to its current revision, or a folder to its absolute path.
+
+    `frozen_layers` of None freezes the lower half.
+    """
     if Path(name).is_dir():
         name = str(Path(name).resolve())
     try:
@@ -51,7 +54,12 @@ def find_encoder(name: str, rank: int) -> EncoderSpec:
         ) from error
     if config.model_type not in _ARCHITECTURES:
         raise InputError(f"{name} is a {config.model_type} model. Choose a BERT or RoBERTa one.")
-    return EncoderSpec(name=name, revision=config._commit_hash, rank=rank)
+    if frozen_layers is None:
+        frozen_layers = config.num_hidden_layers // 2
+    if frozen_layers >= config.num_hidden_layers:
+        raise InputError(f"{name} has {config.num_hidden_layers} layers. Lower --frozen-layers.")
+    revision = config._commit_hash
+    return EncoderSpec(name=name, revision=revision, rank=rank, frozen_layers=frozen_layers)
 
 
 class PooledEncoder(nn.Module):
@@ -69,10 +77,14 @@ class PooledEncoder(nn.Module):
         )
         self.transformer.pooler = None
         self.width: int = self.transformer.config.hidden_size
+        layers = self.transformer.encoder.layer
+        if spec.frozen_layers:
+            self.transformer.embeddings.requires_grad_(False)
+            layers[: spec.frozen_layers].requires_grad_(False)
         if spec.rank:
-            adapters = LoraConfig(
-                r=spec.rank, lora_alpha=2 * spec.rank, target_modules=_LINEAR_LAYERS
-            )
+            trained = "|".join(map(str, range(spec.frozen_layers, len(layers))))
+            linears = rf"encoder\.layer\.({trained})\..*\.(query|key|value|dense)"
+            adapters = LoraConfig(r=spec.rank, lora_alpha=2 * spec.rank, target_modules=linears)
             inject_adapter_in_model(adapters, self.transformer)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ Out = Annotated[Path, Option(help="Checkpoint folder. The same command again res
 # The tagger's defaults come from a preset, so each command gives these their type.
 ENCODER = Option(help="A BERT or RoBERTa encoder: a hub name or a folder.")
 RANK = Option(min=0, help="Rank of the adapters; 0 fine-tunes every weight.")
+FROZEN_LAYERS = Option(min=0, help="Lower layers that are not trained, and are run only once.")
 EPOCHS = Option(min=1, help="Passes over the labelled data.")
 LEARNING_RATE = Option(min=0, help="Peak learning rate.")
 MAX_TOKENS = Option(min=8, help="Tokens read from each text.")
