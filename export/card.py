@@ -8,7 +8,9 @@ def model_card(checkpoint: Checkpoint, version: str) -> str:
     model, encoder = checkpoint.model, checkpoint.encoder
     if isinstance(model, TaggerSpec):
         purpose = f"Gives each sentence of a peer review one tag: {', '.join(model.tags)}."
-        figures = [f"- {figure}." for figure in model.figures]
+        if model.aspects:
+            purpose += f" A strength, weakness or request may be about {', '.join(model.aspects)}."
+        figures = [f"- {figure}." for figure in (*model.figures, *model.details)]
     else:
         purpose = "Predicts reviewers' mean scores for a paper. It must not decide a paper's fate."
         figures = [

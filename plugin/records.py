@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 TAGS = ("Strength", "Weakness", "Todo", "Recap", "Structure", "Other")
 ASPECTS = (
@@ -14,6 +14,10 @@ ASPECTS = (
     "soundness",
     "substance",
 )
+# A sentence with one of these tags may be about any aspect but the overall recommendation.
+TAGS_WITH_ASPECTS = TAGS[:3]
+SENTENCE_ASPECTS = ASPECTS[1:]
+UNSURE_BELOW = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,17 @@ class TaggedSentence:
     sentence: Sentence
     tag: str
     confidence: float
+    aspect: str | None = None
+    tagged: bool = True
+
+    @classmethod
+    def not_english(cls, sentence: Sentence) -> Self:
+        """It still has one of the six tags, since programs that read them expect no other."""
+        return cls(sentence, "Other", 0.0, tagged=False)
+
+    @property
+    def unsure(self) -> bool:
+        return round(self.confidence, 3) < UNSURE_BELOW
 
     def to_json(self) -> dict[str, object]:
         source = self.sentence
@@ -39,6 +54,9 @@ class TaggedSentence:
             "text": source.text,
             "tag": self.tag,
             "confidence": round(self.confidence, 3),
+            "unsure": self.unsure,
+            "aspect": self.aspect,
+            "tagged": self.tagged,
             **(place if source.field is not None else {}),
         }
 

@@ -16,7 +16,8 @@ class Models:
     @classmethod
     def load(cls, settings: Settings) -> "Models":
         return cls(
-            Tagger(settings.tagger, settings.device), Scorer(settings.scorer, settings.device)
+            Tagger(settings.tagger, settings.device, settings.fast_tagger),
+            Scorer(settings.scorer, settings.device),
         )
 
     @property

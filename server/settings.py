@@ -39,6 +39,7 @@ class Settings(BaseModel):
     job_retry_seconds: float = Field(default=60, gt=0, le=3600)
     pdf_batch: int = Field(default=50, ge=1, le=50)
     tagger: Path | None = None
+    fast_tagger: bool = False
     scorer: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("chairside"))

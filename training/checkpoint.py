@@ -19,7 +19,7 @@ _DESCRIPTION_FILE = "checkpoint.json"
 class Checkpoint(Frozen):
     """`method` is the model card's account of the data and the training."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     encoder: EncoderSpec
     model: ModelSpec
     members: int
@@ -36,10 +36,14 @@ def trained_tensors(model: nn.Module) -> dict[str, Tensor]:
     }
 
 
+def withdraw_checkpoint(folder: Path) -> None:
+    """The description goes first and comes last, so old figures never pair with new weights."""
+    (folder / _DESCRIPTION_FILE).unlink(missing_ok=True)
+
+
 def save_checkpoint(folder: Path, checkpoint: Checkpoint, members: Iterable[nn.Module]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    # The description goes last, so an interrupted save cannot pair old figures with new weights.
-    (folder / _DESCRIPTION_FILE).unlink(missing_ok=True)
+    withdraw_checkpoint(folder)
     for index, member in enumerate(members):
         tensors = {name: tensor.half() for name, tensor in trained_tensors(member).items()}
         save_file(tensors, _member_file(folder, index))
@@ -51,7 +55,7 @@ def read_checkpoint(folder: Path) -> Checkpoint:
     if not path.is_file():
         raise InputError(
             f"{folder} has no {_DESCRIPTION_FILE}. Name the --out folder of a finished "
-            "`python -m training.pragtag` or `python -m training.gamma` run."
+            "`python -m training.pragtag`, `training.tagger` or `training.gamma` run."
         )
     try:
         return Checkpoint.model_validate_json(path.read_bytes())

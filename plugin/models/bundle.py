@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from plugin.errors import ModelError, describe_invalid
-from plugin.models.manifest import FORMAT, MANIFEST_FILE, Manifest
+from plugin.models.manifest import FORMAT, MANIFEST_FILE, SMALL_FOLDER, Manifest
 
 _DEFAULTS = Path(__file__).parents[1] / "defaults"
 DEFAULT_TAGGER = _DEFAULTS / "tagger"
@@ -20,6 +20,7 @@ DEFAULT_SCORER = _DEFAULTS / "scorer"
 class Bundle:
     folder: Path
     manifest: Manifest
+    small: "Bundle | None" = None
 
 
 def open_bundle(folder: Path) -> Bundle:
@@ -29,7 +30,19 @@ def open_bundle(folder: Path) -> Bundle:
             f"The bundle {folder} is damaged: {', '.join(damaged)} is missing or has the wrong "
             "checksum. Copy or export it again."
         )
-    return Bundle(folder, manifest)
+    small = open_bundle(folder / SMALL_FOLDER) if manifest.small_version else None
+    if small and small.manifest.version != manifest.small_version:
+        raise ModelError(
+            f"The bundle {folder} is damaged: {SMALL_FOLDER}/ holds another model than it was "
+            "measured with. Copy or export it again."
+        )
+    return Bundle(folder, manifest, small)
+
+
+def open_tagger(folder: Path | None, fast: bool) -> Bundle:
+    """`fast` takes a cascade's small model alone. Any other tagger has only one speed."""
+    bundle = open_bundle(folder or DEFAULT_TAGGER)
+    return bundle.small if fast and bundle.small else bundle
 
 
 def checksum(path: Path) -> str:

@@ -12,7 +12,10 @@ _log = logging.getLogger(__name__)
 def fuse(model: onnx.ModelProto, attention_heads: int, hidden_size: int) -> onnx.ModelProto:
     """The result holds nothing specific to this processor, so it can be copied elsewhere."""
     graph = BertOnnxModel(model, attention_heads, hidden_size)
-    graph.optimize(FusionOptions("bert"))
+    options = FusionOptions("bert")
+    options.enable_shape_inference = False  # it keeps several copies of the weights
+    logging.getLogger("fusion_skiplayernorm").setLevel(logging.ERROR)  # it would warn of that
+    graph.optimize(options)
     graph.topological_sort()
     fused: onnx.ModelProto = graph.model
     # Fusion matches patterns, and says nothing when one does not match.

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST_FILE = "manifest.json"
 TOKENIZER_FILE = "tokenizer.json"
 CARD_FILE = "MODEL_CARD.md"
+SMALL_FOLDER = "small"
 BASE_WEIGHTS_FILE = "model.safetensors"
 INTERVAL_COVERAGE = 0.8
 
@@ -38,12 +39,34 @@ class Figure(Frozen):
         )
 
 
+class Context(Frozen):
+    """Log-odds to add to a tag: `follows[previous tag][tag]`, `places[part of the review][tag]`."""
+
+    follows: tuple[tuple[float, ...], ...]
+    places: tuple[tuple[float, ...], ...]
+
+
 class TaggerSpec(Frozen):
+    """Notes quote `figures`, and only the card gives `details`.
+
+    With `small_decides_from`, a smaller tagger reads first, and its word stands from that
+    confidence up.
+    """
+
     kind: Literal["tagger"] = "tagger"
     tags: tuple[str, ...]
     max_tokens: int
     temperature: float = Field(gt=0)
     figures: tuple[Figure, ...]
+    details: tuple[Figure, ...] = ()
+    aspects: tuple[str, ...] = ()
+    context: Context | None = None
+    small_decides_from: float | None = None
+
+    @property
+    def outputs(self) -> int:
+        """The tags, then any aspects and "none"."""
+        return len(self.tags) + (len(self.aspects) + 1 if self.aspects else 0)
 
 
 class Line(Frozen):
@@ -94,4 +117,5 @@ class Manifest(Frozen):
     attention_heads: int
     hidden_size: int
     base: BaseEncoder | None = None
+    small_version: str | None = None
     checksums: dict[FileName, str]

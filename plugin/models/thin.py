@@ -8,6 +8,7 @@ import onnx
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
 from plugin.errors import ModelError
@@ -64,19 +65,20 @@ def base_file(base: BaseEncoder, filename: str) -> Path:
 def join(graph: Path, base_weights: Path) -> onnx.ModelProto:
     model = onnx.load(graph)
     recipe = RECIPE.validate_json(recipe_file(graph).read_bytes())
-    base, adapters = load_file(base_weights), load_file(adapter_file(graph))
-    for tensor in model.graph.initializer:
-        if source := recipe.get(tensor.name):
-            tensor.raw_data = _weight(source, base, adapters).tobytes()
+    adapters = load_file(adapter_file(graph))
+    with safe_open(base_weights, "numpy") as base:
+        for tensor in model.graph.initializer:
+            if source := recipe.get(tensor.name):
+                tensor.raw_data = _weight(source, base.get_tensor(source.base), adapters).tobytes()
     return model
 
 
 def _weight(
     source: Source,
-    base: Mapping[str, NDArray[np.float32]],
+    base: NDArray[np.float32],
     adapters: Mapping[str, NDArray[np.float16]],
 ) -> NDArray[np.float32]:
-    weight = base[source.base].astype(np.float32)
+    weight = base.astype(np.float32)
     if source.adapter:
         up, down = (
             adapters[f"{source.adapter}.{end}"].astype(np.float32) for end in ("up", "down")

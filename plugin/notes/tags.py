@@ -16,6 +16,7 @@ _GROUPS = {
     "Todo": ("request", "requests"),
     "Strength": ("strength", "strengths"),
 }
+_UNSURE = "*(unsure)* "
 _ROOM_FOR_HEADINGS = 400
 _ITEM_NUMBER = re.compile(r"^\(?\d{1,2}[.)]\s+")
 
@@ -28,7 +29,7 @@ def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str
         items = []
         for tagged in (tagged for tagged in sentences if tagged.tag == tag):
             text = _ITEM_NUMBER.sub("", without_list_marker(tagged.sentence.text))
-            item = f"- {quote(text)}\n"
+            item = f"- {_UNSURE if tagged.unsure else ''}{quote(text)}\n"
             if field_length(item) <= room:
                 items.append(item)
                 room -= field_length(item)
@@ -46,11 +47,18 @@ def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str
 
 
 def _counts(sentences: Sequence[TaggedSentence]) -> str:
+    if sentences and not any(sentence.tagged for sentence in sentences):
+        return "**Not tagged:** this review does not seem to be in English."
     counts = Counter(tagged.tag for tagged in sentences)
     grouped = ", ".join(_count(counts[tag], *names) for tag, names in _GROUPS.items())
-    rest = len(sentences) - sum(counts[tag] for tag in _GROUPS)
+    foreign = sum(not sentence.tagged for sentence in sentences)
+    rest = len(sentences) - foreign - sum(counts[tag] for tag in _GROUPS)
     summary = f"**{grouped}** in {_count(len(sentences), 'sentence', 'sentences')}."
-    return f"{summary} Recap, headings and other text make up {rest}." if rest else summary
+    if rest:
+        summary += f" Recap, headings and other text make up {rest}."
+    if foreign:
+        summary += f" **Not tagged:** {_count(foreign, 'sentence', 'sentences')} not in English."
+    return summary
 
 
 def _count(number: int, singular: str, plural: str) -> str:

@@ -98,7 +98,7 @@ def _check_venue(report: _Report, link: VenueLink) -> None:
 
 def _check_models(report: _Report, settings: Settings) -> None:
     with report.step("tagger"):
-        tagger = Tagger(settings.tagger, settings.device)
+        tagger = Tagger(settings.tagger, settings.device, settings.fast_tagger)
         report.say("tagger", f"{tagger.version} on {tagger.provider}")
     with report.step("scorer"):
         scorer = Scorer(settings.scorer, settings.device)

@@ -27,7 +27,7 @@ def run_demo(user: Settings, files: Sequence[Path], port: int | None, keep_servi
         # Only the models are taken from the user's settings, so the demo cannot touch a real
         # venue or its database.
         settings = Settings(
-            **user.model_dump(include={"tagger", "scorer", "device"}),
+            **user.model_dump(include={"tagger", "fast_tagger", "scorer", "device"}),
             venue=sandbox.venue.id,
             baseurl=sandbox.url,
             post_scores=True,

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from plugin.files.inputs import read_papers, read_pdf, read_reviews
 from plugin.files.results import score_result, tag_result
@@ -22,19 +22,24 @@ T = TypeVar("T")
 
 def tag_files(settings: Settings, files: Sequence[Path], as_json: bool) -> None:
     reviews = [review for file in files for review in read_reviews(read_source(file))]
-    tagger = Tagger(settings.tagger, settings.device)
+    tagger = Tagger(settings.tagger, settings.device, settings.fast_tagger)
     for review in _tracked(reviews, "Tagging"):
         result = tag_result(tagger, review)
         if as_json:
             print(json.dumps(result))
             continue
-        lines = (
-            f"  {s['tag']:<9}  {s['confidence']:.2f}  {' '.join(s['text'].split())}"
-            for s in result["sentences"]
-        )
-        show("\n".join([review.id, *lines, ""]))
+        show("\n".join([review.id, *map(_tag_line, result["sentences"]), ""]))
     if not as_json:
-        show("\n".join([f"Machine-made by {tagger.version}:", *map(str, tagger.spec.figures)]))
+        origin = f"A ? marks an unsure tag. Machine-made by {tagger.version}:"
+        show("\n".join([origin, *map(str, tagger.spec.figures)]))
+
+
+def _tag_line(sentence: dict[str, Any]) -> str:
+    verdict = "not tagged: not English"
+    if sentence["tagged"]:
+        tag = sentence["tag"] + "?" * sentence["unsure"]
+        verdict = f"{tag:<10}  {sentence['confidence']:.2f}  {sentence['aspect'] or ''}"
+    return f"  {verdict:<29}  {' '.join(sentence['text'].split())}"
 
 
 def score_files(settings: Settings, files: Sequence[Path], as_json: bool) -> None:

@@ -59,11 +59,16 @@ def tag(
     model: Model = None,
     device: Device = None,
     config: Config = None,
+    fast: Annotated[
+        bool, Option("--fast", help="Use the small model alone: quicker, and more often wrong.")
+    ] = False,
 ) -> None:
     """Tag the sentences of reviews in text, Markdown, JSON or CSV files."""
     from server.cli.files import tag_files
 
-    tag_files(_settings(config, tagger=model, device=device), files, as_json)
+    tag_files(
+        _settings(config, tagger=model, device=device, fast_tagger=fast or None), files, as_json
+    )
 
 
 @app.command()

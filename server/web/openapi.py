@@ -3,7 +3,7 @@
 from typing import Any
 
 from plugin.limits import MAX_PDF_BYTES, MAX_TEXT_CHARS
-from plugin.records import ASPECTS, TAGS
+from plugin.records import ASPECTS, SENTENCE_ASPECTS, TAGS
 from server.web.limits import MAX_BATCH, MAX_JSON_BYTES, MAX_PAGE
 
 Json = dict[str, Any]
@@ -34,6 +34,9 @@ _SENTENCES = _array(
         text=_TEXT,
         tag={"enum": list(TAGS)},
         confidence=_NUMBER,
+        unsure=_FLAG,
+        aspect={"enum": [*SENTENCE_ASPECTS, None]},
+        tagged=_FLAG,
         field=_TEXT,
         start=_INTEGER,
         end=_INTEGER,

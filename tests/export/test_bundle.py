@@ -1,3 +1,5 @@
+import json
+
 import onnx
 import pytest
 
@@ -7,6 +9,7 @@ from plugin.errors import InputError, ModelError
 from plugin.models.bundle import open_bundle
 from tests.support.commands import run_main
 from tests.support.tiny import make_encoder
+from training.checkpoint import read_checkpoint
 from training.pragtag.__main__ import main as pragtag
 
 
@@ -46,6 +49,16 @@ def test_a_bundle_has_a_card_with_its_version_and_figures(bundles):
     card = (bundles["scorer"] / "MODEL_CARD.md").read_text(encoding="utf-8")
     assert manifest.version in card
     assert all(str(aspect.skill) in card for aspect in manifest.model.aspects)
+
+
+def test_a_checkpoint_of_format_1_is_read(checkpoints, tmp_path):
+    old = json.loads((checkpoints["tagger"] / "checkpoint.json").read_text()) | {"format": 1}
+    del old["encoder"]["frozen_layers"]
+    for key in ("details", "aspects", "context", "small_decides_from"):
+        del old["model"][key]
+    (tmp_path / "checkpoint.json").write_text(json.dumps(old))
+    expected = read_checkpoint(checkpoints["tagger"]).model_copy(update={"format": 1})
+    assert read_checkpoint(tmp_path) == expected
 
 
 def test_an_existing_folder_is_never_overwritten(checkpoints, bundles, tmp_path):

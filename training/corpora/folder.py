@@ -8,6 +8,7 @@ from plugin.errors import InputError
 
 SOURCES = {
     "pragtag": "https://github.com/UKPLab/pragtag2023",
+    "disapere": "https://github.com/nnkennard/DISAPERE",
     "arr": "https://github.com/yuningDING/pragtag2023",
     "peerread": "https://github.com/allenai/PeerRead",
     "scisummnet": "https://github.com/WING-NUS/scisumm-corpus",

@@ -29,7 +29,7 @@ class LabelledReview:
 
 
 @dataclass(frozen=True)
-class PragTag:
+class Splits:
     train: list[LabelledReview]
     validation: list[LabelledReview]
     test: list[LabelledReview]
@@ -47,7 +47,7 @@ def examples_of(reviews: Sequence[LabelledReview]) -> list[Example]:
     return list(map(Example, sentences_of(reviews), labels_of(reviews)))
 
 
-def load_pragtag(data: Path) -> PragTag:
+def load_pragtag(data: Path) -> Splits:
     """Validate on the reviews named in `val_ids.json`, or on a fixed sample without that file."""
     folder = data / "pragtag"
     for name in ("train_inputs_full.json", "test_inputs.json", "test_labels.json"):
@@ -55,7 +55,7 @@ def load_pragtag(data: Path) -> PragTag:
             raise missing_corpus(data, "pragtag", f"pragtag/{name}")
     reviews = load_labelled(folder / "train_inputs_full.json")
     if (folder / "val_ids.json").is_file():
-        held_out = set(_read_list(folder / "val_ids.json"))
+        held_out = set(read_list(folder / "val_ids.json"))
     else:
         count = max(1, round(_VALIDATION_SHARE * len(reviews)))
         held_out = {review.id for review in random.Random(0).sample(reviews, count)}
@@ -64,10 +64,10 @@ def load_pragtag(data: Path) -> PragTag:
     if not train or not validation:
         raise InputError(f"{folder}: val_ids.json must name some, not all, training reviews.")
     test = load_labelled(folder / "test_inputs.json", folder / "test_labels.json")
-    return PragTag(train, validation, test)
+    return Splits(train, validation, test)
 
 
-def load_low(data: Path, corpus: PragTag) -> PragTag:
+def load_low(data: Path, corpus: Splits) -> Splits:
     """Keep only the training reviews of the task's low condition."""
     path = data / "pragtag" / "train_inputs_low.json"
     if not path.is_file():
@@ -81,10 +81,8 @@ def load_low(data: Path, corpus: PragTag) -> PragTag:
 
 def load_labelled(inputs: Path, labels: Path | None = None) -> list[LabelledReview]:
     try:
-        tags = {record["id"]: record["labels"] for record in _read_list(labels or inputs)}
-        return [
-            labelled_review(record, tags[record["id"]], inputs) for record in _read_list(inputs)
-        ]
+        tags = {record["id"]: record["labels"] for record in read_list(labels or inputs)}
+        return [labelled_review(record, tags[record["id"]], inputs) for record in read_list(inputs)]
     except (KeyError, TypeError) as error:
         raise InputError(
             f"{inputs}: every review needs an id, sentences and labels ({error})."
@@ -104,7 +102,7 @@ def labelled_review(record: dict[str, Any], tags: list[str], path: Path) -> Labe
     )
 
 
-def _read_list(path: Path) -> list[Any]:
+def read_list(path: Path) -> list[Any]:
     try:
         records = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:

@@ -12,8 +12,9 @@ from training import options
 from training.corpora.pragtag import load_labelled, load_pragtag
 from training.pragtag.conditions import make_plan
 from training.pragtag.presets import Condition, Labelling, Preset, preset_settings
-from training.pragtag.report import REPORT_FILE, write_report
+from training.pragtag.report import write_report
 from training.pragtag.train import train, write_checkpoint
+from training.tables import REPORT_FILE
 
 _USED_ONLY_BY = {
     "--members": [Condition.PLAIN],
@@ -44,6 +45,7 @@ def main(
     ] = None,
     members: Annotated[int | None, Option(min=1, help="Classifiers in a plain ensemble.")] = None,
     rank: Annotated[int | None, options.RANK] = None,
+    frozen_layers: Annotated[int | None, options.FROZEN_LAYERS] = None,
     epochs: Annotated[int | None, options.EPOCHS] = None,
     learning_rate: Annotated[float | None, options.LEARNING_RATE] = None,
     max_tokens: Annotated[int | None, options.MAX_TOKENS] = None,
@@ -66,6 +68,7 @@ def main(
         "other_encoders": tuple(other_encoder) if other_encoder else None,
         "members": members,
         "rank": rank,
+        "frozen_layers": frozen_layers,
         "epochs": epochs,
         "augmented_epochs": epochs,
         "learning_rate": learning_rate,

@@ -10,11 +10,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
+from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from plugin.records import TAGS
 from training.corpora.pragtag import Example
-from training.encoder import EncoderSpec, PooledEncoder, as_batch
+from training.encoder import EncoderSpec, as_batch
 from training.loop import Run, fit, predict, state_file, write_whole
+from training.packed import PackedEncoder
 from training.pragtag.model import SentenceClassifier
 
 _SORTED_TOGETHER = 128
@@ -46,6 +49,8 @@ class TrainingSet:
 
 
 class Classifier:
+    outputs = len(TAGS)
+
     def __init__(self, name: str, recipe: Recipe, data: TrainingSet, out: Path) -> None:
         self.name, self.recipe, self.data, self._out = name, recipe, data, out
         self._text = recipe.encoder.text_encoder(recipe.max_tokens)
@@ -57,16 +62,14 @@ class Classifier:
     def model(self) -> SentenceClassifier:
         """Train, resume or just load. Nothing is kept in memory: a run has up to twelve."""
         recipe, examples = self.recipe, self.data.examples
-        torch.manual_seed(recipe.seed)
-        model = SentenceClassifier(PooledEncoder(recipe.encoder))
+        model = self._starting_point()
         rows = self._text.encode([example.sentence for example in examples])
         shuffler = random.Random(recipe.seed)
         batches = [b for _ in range(recipe.epochs) for b in _epoch(rows, recipe, shuffler)]
 
-        def loss_at(step: int) -> torch.Tensor:
-            logits = model(*as_batch(self._text, [rows[i] for i in batches[step]], model))
-            labels = [examples[i].label for i in batches[step]]
-            return cross_entropy(logits, torch.tensor(labels, device=logits.device))
+        def loss_at(step: int) -> Tensor:
+            inputs = as_batch(self._text, [rows[i] for i in batches[step]], model)
+            return self._loss(model, inputs, batches[step])
 
         run = Run(self.name, len(batches), recipe.learning_rate, recipe.seed, self.state)
         fit(model, loss_at, run)
@@ -78,6 +81,15 @@ class Classifier:
             logits = predict(self.model(), self._text, sentences, f"{self.name}: tagging")
             write_whole(path, save({"logits": logits}))
         return load_file(path)["logits"]
+
+    def _starting_point(self) -> SentenceClassifier:
+        torch.manual_seed(self.recipe.seed)
+        return SentenceClassifier(PackedEncoder(self.recipe.encoder), self.outputs)
+
+    def _loss(self, model: SentenceClassifier, inputs: list[Tensor], batch: list[int]) -> Tensor:
+        logits = model(*inputs)
+        labels = [self.data.examples[index].label for index in batch]
+        return cross_entropy(logits, torch.tensor(labels, device=logits.device))
 
 
 def logits_of(classifiers: Sequence[Classifier], sentences: Sequence[str]) -> NDArray[np.float32]:

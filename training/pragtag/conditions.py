@@ -10,7 +10,7 @@ from pathlib import Path
 from plugin.errors import InputError
 from training.corpora.arr import load_arr
 from training.corpora.pool import load_pool
-from training.corpora.pragtag import PragTag, examples_of, load_low, sentences_of
+from training.corpora.pragtag import Splits, examples_of, load_low, sentences_of
 from training.encoder import find_encoder
 from training.pragtag.classifier import TrainingSet
 from training.pragtag.labelling import by_rules
@@ -35,7 +35,7 @@ class Plan:
 def make_plan(
     condition: Condition,
     settings: Settings,
-    corpus: PragTag,
+    corpus: Splits,
     data: Path,
     pool_files: Sequence[Path],
     out: Path,
@@ -51,7 +51,7 @@ def make_plan(
     return _full(Study(settings, corpus.validation, out), corpus, pool)
 
 
-def _plain(study: Study, corpus: PragTag) -> Plan:
+def _plain(study: Study, corpus: Splits) -> Plan:
     members = [
         study.add(f"plain {n + 1}", given(corpus.train), study.settings.epochs)
         for n in range(study.settings.members)
@@ -59,7 +59,7 @@ def _plain(study: Study, corpus: PragTag) -> Plan:
     return Plan(study, [stage("Plain fine-tuning", *members)], f"{len(corpus.train)} {_PRAGTAG}")
 
 
-def _full(study: Study, corpus: PragTag, pool: Sequence[str]) -> Plan:
+def _full(study: Study, corpus: Splits, pool: Sequence[str]) -> Plan:
     settings, labelled = study.settings, given(corpus.train)
     epochs = settings.augmented_epochs
     # The paper's 30 and 50 epochs, where the others have 25.
@@ -93,10 +93,12 @@ def _full(study: Study, corpus: PragTag, pool: Sequence[str]) -> Plan:
     return Plan(study, stages, f"{len(everything)} {_PRAGTAG}, {_augmented(pool)}")
 
 
-def _low(study: Study, corpus: PragTag, pool: Sequence[str]) -> Plan:
+def _low(study: Study, corpus: Splits, pool: Sequence[str]) -> Plan:
     settings, labelled = study.settings, given(corpus.train)
     main = study.recipe.encoder
-    others = cycle([find_encoder(name, settings.rank) for name in settings.other_encoders])
+    others = cycle(
+        [find_encoder(name, main.rank, main.frozen_layers) for name in settings.other_encoders]
+    )
     # Table 3 of the paper, with its learning rates as multiples of 2e-5.
     mix = [(main, 0.5), (main, 1.0), (next(others), 1.5), (next(others), 0.5), (main, 1.5)]
     five = []

@@ -1,6 +1,6 @@
 """The task's metric, and calibration."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,8 +12,6 @@ from plugin.models.voting import softmax
 from plugin.records import TAGS
 from training.bootstrap import bootstrap_interval
 from training.corpora.pragtag import LabelledReview, labels_of
-
-Statistic = Callable[[NDArray[np.int64]], float]
 
 
 @dataclass(frozen=True)

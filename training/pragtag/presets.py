@@ -1,6 +1,6 @@
 """The settings of a run: the paper's, and those that two CPU cores can afford."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from training.encoder import DEFAULT_ENCODER
@@ -33,6 +33,7 @@ class Settings:
     batch_size: int
     epochs: int
     augmented_epochs: int
+    frozen_layers: int | None = 0  # None is the lower half
     max_tokens: int = 128
     other_encoders: tuple[str, ...] = ()
     pool_size: int | None = None
@@ -75,4 +76,6 @@ _SMALL = Settings(
 def preset_settings(condition: Condition, preset: Preset) -> Settings:
     if preset is Preset.PAPER:
         return _PAPER
+    if condition is Condition.FULL:
+        return replace(_CPU, frozen_layers=None, pool_size=600)  # it has eleven classifiers
     return _SMALL if condition is Condition.PLAIN else _CPU

@@ -1,7 +1,7 @@
 """What a run reports: the task's prediction file, tables of F1, and a confusion matrix."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,12 +11,11 @@ from matplotlib.figure import Figure as Picture
 from numpy.typing import NDArray
 
 from plugin.records import TAGS
-from training.bootstrap import bootstrap_interval
 from training.corpora.pragtag import LabelledReview
-from training.pragtag.evaluate import Statistic, Tally
+from training.pragtag.evaluate import Tally
 from training.pragtag.train import Trained
+from training.tables import REPORT_FILE, table, with_interval
 
-REPORT_FILE = "report.md"
 _PICTURE_FILE = "confusion.png"
 _PREDICTIONS_FILE = "predicted.json"
 
@@ -40,11 +39,11 @@ def write_report(trained: Trained, test: Sequence[LabelledReview], title: str, o
         "## Macro-F1 by stage",
         f"It is taken within each domain, and averaged. Always answering Todo scores "
         f"{all_todo.f1():.3f} on the test set. The last row is the checkpoint.",
-        _table(["Stage", "Validation", "Test", "Test gain on row 1"], _stages(trained, test)),
+        table(["Stage", "Validation", "Test", "Test gain on row 1"], _stages(trained, test)),
         "## Test set by domain",
-        _table(["Domain", "Macro-F1", "Always Todo"], by_domain),
+        table(["Domain", "Macro-F1", "Always Todo"], by_domain),
         "## Test set by tag",
-        _table(["Tag", "F1 over all domains", "Always Todo"], by_tag),
+        table(["Tag", "F1 over all domains", "Always Todo"], by_tag),
         f"![Confusion matrix of the test set]({_PICTURE_FILE})\n",
     ]
     (out / REPORT_FILE).write_text("\n\n".join(parts), encoding="utf-8")
@@ -58,25 +57,16 @@ def _stages(trained: Trained, test: Sequence[LabelledReview]) -> Iterator[list[s
         tally = Tally.of(test, trained.tags(stage, test))
         yield [
             stage.name,
-            "not held out" if stage.saw_validation else _figure(seen.f1, len(validation)),
-            _figure(tally.f1, len(test)),
-            "" if stage is stages[0] else _figure(partial(tally.gain, first), len(test)),
+            "not held out" if stage.saw_validation else with_interval(seen.f1, len(validation)),
+            with_interval(tally.f1, len(test)),
+            "" if stage is stages[0] else with_interval(partial(tally.gain, first), len(test)),
         ]
 
 
 def _beside(name: str, tally: Tally, baseline: Tally, tag: int | None) -> list[str]:
     ours, theirs = (t.f1 if tag is None else partial(t.tag_f1, tag) for t in (tally, baseline))
     count = len(tally.domains)
-    return [name, _figure(ours, count), f"{theirs(np.arange(count)):.3f}"]
-
-
-def _figure(statistic: Statistic, count: int) -> str:
-    low, high = bootstrap_interval(statistic, count)
-    return f"{statistic(np.arange(count)):.3f} ({low:.3f} to {high:.3f})"
-
-
-def _table(header: list[str], rows: Iterable[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    return [name, with_interval(ours, count), f"{theirs(np.arange(count)):.3f}"]
 
 
 def _write_predictions(test: Sequence[LabelledReview], tags: NDArray[np.intp], path: Path) -> None:

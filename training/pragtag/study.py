@@ -41,7 +41,7 @@ class Study:
     def __init__(self, settings: Settings, validation: Sequence[LabelledReview], out: Path) -> None:
         self.settings, self.validation, self._out = settings, validation, out
         self.recipe = Recipe(
-            encoder=find_encoder(settings.encoder, settings.rank),
+            encoder=find_encoder(settings.encoder, settings.rank, settings.frozen_layers),
             epochs=settings.epochs,
             learning_rate=settings.learning_rate,
             batch_size=settings.batch_size,

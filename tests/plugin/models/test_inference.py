@@ -10,11 +10,13 @@ import pytest
 from plugin.errors import ModelError
 from plugin.models.bundle import open_bundle
 from plugin.models.cache import prepared_folder
+from plugin.models.manifest import FORMAT
 from plugin.models.runtime import Ensemble
 from plugin.models.scorer import Scorer
 from plugin.models.tagger import Tagger
 from plugin.models.tokens import length_sorted_batches
 from plugin.models.voting import majority_vote
+from plugin.records import TAGS, Sentence
 
 HAS_CUDA = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
 TEXTS = ["the proof " * (n * 7 % 40) + "is unclear." for n in range(40)]
@@ -71,7 +73,7 @@ def change_manifest(folder, **changes):
     [
         (lambda folder: (folder / "member-1.safetensors").write_bytes(b"x"), "wrong checksum"),
         (lambda folder: (folder / "manifest.json").write_text("{"), "is damaged"),
-        (lambda folder: change_manifest(folder, format=2), "Upgrade Chairside"),
+        (lambda folder: change_manifest(folder, format=FORMAT + 1), "Upgrade Chairside"),
         (lambda folder: change_manifest(folder, members=["../x.onnx"]), "is damaged"),
     ],
 )
@@ -80,6 +82,20 @@ def test_a_damaged_or_newer_bundle_is_refused(bundles, tmp_path, damage, says):
     damage(folder)
     with pytest.raises(ModelError, match=says):
         Tagger(folder)
+
+
+def test_a_tagger_of_format_1_tags_as_before(bundles, tmp_path):
+    folder = shutil.copytree(bundles["tagger"], tmp_path / "bundle")
+    old = json.loads((folder / "manifest.json").read_text())
+    keys = ("kind", "tags", "max_tokens", "temperature", "figures")
+    old |= {"format": 1, "model": {key: old["model"][key] for key in keys}}
+    del old["small_version"]
+    (folder / "manifest.json").write_text(json.dumps(old))
+    logits = Ensemble(open_bundle(folder), "cpu").logits(TEXTS)
+    winners, confidences = majority_vote(logits, old["model"]["temperature"])
+    tagged = Tagger(folder, fast=True).tag(list(map(Sentence, TEXTS)))
+    assert [(t.tag, t.aspect) for t in tagged] == [(TAGS[winner], None) for winner in winners]
+    assert [t.confidence for t in tagged] == pytest.approx(confidences)
 
 
 def test_a_bundle_of_the_other_kind_is_refused(bundles):

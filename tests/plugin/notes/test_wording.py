@@ -72,6 +72,18 @@ def test_a_tag_note_opens_with_counts_and_ends_with_its_provenance():
     ]
 
 
+def test_a_tag_note_marks_what_is_unsure_and_what_is_not_tagged():
+    sure, unsure = (TaggedSentence(Sentence("Odd."), "Weakness", share) for share in (0.6, 0.59))
+    foreign = TaggedSentence.not_english(Sentence("Très bien."))
+    assert tag_note([sure, unsure, foreign], TAGGER, "1")["report"].split("\n\n")[:3] == [
+        "**2 weaknesses, 0 requests, 0 strengths** in 3 sentences. "
+        "**Not tagged:** 1 sentence not in English.",
+        "#### Weaknesses",
+        "- Odd.\n- *(unsure)* Odd.",
+    ]
+    assert tag_note([foreign], TAGGER, "1")["report"].startswith("**Not tagged:** this review")
+
+
 @pytest.mark.parametrize(
     ("text", "count"), [("*" * 150_000, 1), ("😀 a" * 20, 3000), ("a", 70_000)]
 )

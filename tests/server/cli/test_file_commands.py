@@ -30,7 +30,8 @@ def test_tag_prints_one_object_a_line_in_input_order(chairside, monkeypatch):
     first = text["sentences"][0]
     assert 0.5 < first.pop("confidence") <= 1
     place = {"field": "text", "start": 0, "end": 24}
-    assert first == {"text": "The method is excellent.", "tag": "Strength", **place}
+    marks = {"unsure": False, "aspect": None, "tagged": True}
+    assert first == {"text": "The method is excellent.", "tag": "Strength", **marks, **place}
     assert [sentence["text"] for sentence in split["sentences"]] == ["One. Two."]
 
 
