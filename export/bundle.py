@@ -29,22 +29,23 @@ from training.pragtag.model import SentenceClassifier
 
 def export_bundle(source: Path, target: Path, thin: bool = False) -> float:
     """Give the largest difference between the bundle's logits and PyTorch's."""
-    read_checkpoint(source)
+    checkpoint = read_checkpoint(source)
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(f"{target} already exists. Name a new folder, or delete that one.")
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         folder = Path(scratch) / "bundle"
-        gap = _write_checked(source, folder, thin)
+        gap = _write_checked(checkpoint, source, folder, thin)
         folder.replace(target)
     return gap
 
 
-def _write_checked(source: Path, folder: Path, thin: bool) -> float:
-    checkpoint, gap, small_version = read_checkpoint(source), 0.0, None
+def _write_checked(checkpoint: Checkpoint, source: Path, folder: Path, thin: bool) -> float:
+    gap, small_version = 0.0, None
     folder.mkdir()
     if isinstance(checkpoint.model, TaggerSpec) and checkpoint.model.small_decides_from:
-        gap = _write_checked(source / SMALL_FOLDER, folder / SMALL_FOLDER, thin)
+        small = source / SMALL_FOLDER
+        gap = _write_checked(read_checkpoint(small), small, folder / SMALL_FOLDER, thin)
         small_version = open_bundle(folder / SMALL_FOLDER).manifest.version
     _write(checkpoint, source, folder, thin, small_version)
     # Loaded afresh, with adapters apart as in training, so that merging is checked too.

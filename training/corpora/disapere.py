@@ -10,6 +10,7 @@ from plugin.records import SENTENCE_ASPECTS
 from training.corpora.folder import missing_corpus
 from training.corpora.pragtag import LabelledReview, Splits, load_labelled, read_list
 
+DISAPERE_TEST = "DISAPERE reviews (ICLR)"
 _VALIDATION_SHARE = 0.15
 _OUR_NAMES = {
     "clarity": "clarity",

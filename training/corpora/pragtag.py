@@ -12,6 +12,7 @@ from plugin.records import TAGS
 from plugin.text.prepare import prepare_sentence
 from training.corpora.folder import missing_corpus
 
+PRAGTAG_TEST = "PragTag-2023 test reviews (F1000Research)"
 _VALIDATION_SHARE = 0.15
 
 

@@ -9,7 +9,8 @@ from typer import Option
 from plugin.command import run_function
 from plugin.errors import InputError
 from training import options
-from training.corpora.pragtag import load_labelled, load_pragtag
+from training.corpora.disapere import DISAPERE_TEST
+from training.corpora.pragtag import PRAGTAG_TEST, load_labelled, load_pragtag
 from training.pragtag.conditions import make_plan
 from training.pragtag.presets import Condition, Labelling, Preset, preset_settings
 from training.pragtag.report import write_report
@@ -79,9 +80,9 @@ def main(
     settings = replace(preset_settings(condition, preset), **changes)
 
     corpus = load_pragtag(data)
-    tests = {"PragTag-2023 test reviews (F1000Research)": corpus.test}
+    tests = {PRAGTAG_TEST: corpus.test}
     if (disapere := data / "disapere" / "dev.json").is_file():
-        tests["DISAPERE reviews (ICLR)"] = load_labelled(disapere)
+        tests[DISAPERE_TEST] = load_labelled(disapere)
     trained = train(make_plan(condition, settings, corpus, data, pool or (), out))
     spec = write_checkpoint(trained, tests, out)
     write_report(trained, corpus.test, f"PragTag-2023: {condition} condition", out)

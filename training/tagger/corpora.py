@@ -6,8 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from plugin.errors import InputError
-from training.corpora.disapere import load_disapere
-from training.corpora.pragtag import LabelledReview, Splits, labels_of, load_pragtag
+from training.corpora.disapere import DISAPERE_TEST, load_disapere
+from training.corpora.pragtag import PRAGTAG_TEST, LabelledReview, Splits, labels_of, load_pragtag
 
 
 class CorpusName(StrEnum):
@@ -26,12 +26,11 @@ class Corpus:
 def load_corpora(data: Path, without: Collection[CorpusName]) -> list[Corpus]:
     corpora = []
     if CorpusName.PRAGTAG not in without:
-        test_name = "PragTag-2023 test reviews (F1000Research)"
         credit = "F1000RD, labelled by the task's organisers, CC BY-SA 4.0"
-        corpora.append(Corpus("PragTag-2023", test_name, credit, load_pragtag(data)))
+        corpora.append(Corpus("PragTag-2023", PRAGTAG_TEST, credit, load_pragtag(data)))
     if CorpusName.DISAPERE not in without:
         credit = "labelled by its annotators and mapped by rule, CC BY-NC 4.0: non-commercial use"
-        corpora.append(Corpus("DISAPERE", "DISAPERE reviews (ICLR)", credit, load_disapere(data)))
+        corpora.append(Corpus("DISAPERE", DISAPERE_TEST, credit, load_disapere(data)))
     if not corpora:
         raise InputError("That leaves no labelled corpus. Give --without only once.")
     return corpora
