@@ -1,6 +1,7 @@
 """Writing a bundle: all of it, checked, or none of it."""
 
 import hashlib
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from plugin.models.manifest import (
     MANIFEST_FILE,
     SMALL_FOLDER,
     TOKENIZER_FILE,
+    WORDS_FILE,
     Manifest,
+    ScorerSpec,
     TaggerSpec,
 )
 from plugin.models.thin import base_file
@@ -65,6 +68,8 @@ def _write(
         write_graph(member, graph)
         if base:
             strip_base_weights(graph, base_file(base, BASE_WEIGHTS_FILE), adapters)
+    if isinstance(checkpoint.model, ScorerSpec) and checkpoint.model.reads_parts:
+        shutil.copyfile(source / WORDS_FILE, folder / WORDS_FILE)
     if not base:
         (folder / TOKENIZER_FILE).write_text(checkpoint.encoder.tokenizer_json(), encoding="utf-8")
 

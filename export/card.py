@@ -14,17 +14,17 @@ def model_card(checkpoint: Checkpoint, version: str) -> str:
     else:
         purpose = "Predicts reviewers' mean scores for a paper. It must not decide a paper's fate."
         figures = [
-            f"- {aspect.name} ({'validated' if aspect.validated else 'not validated'}): "
-            f"{aspect.skill}."
-            for aspect in model.aspects
+            "\n  - ".join(map(str, [f"- {stage}", *stage.details, *stage.shortlists.values()]))
+            for stage in model.stages
         ]
     tuning = f"rank-{encoder.rank} adapters" if encoder.rank else "all weights fine-tuned"
+    unit = "sentence" if isinstance(model, TaggerSpec) else "passage"
     return "\n\n".join(
         [
             f"# Chairside {version}",
             purpose,
             f"Encoder: `{encoder.name}`, {tuning}. Members: {checkpoint.members}. "
-            f"Reads the first {model.max_tokens} tokens of each text.",
+            f"Reads the first {model.max_tokens} tokens of each {unit}.",
             "## Data, method and limits",
             checkpoint.method,
             "## Held-out figures",

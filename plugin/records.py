@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal, Self
 
 TAGS = ("Strength", "Weakness", "Todo", "Recap", "Structure", "Other")
@@ -18,6 +19,18 @@ ASPECTS = (
 TAGS_WITH_ASPECTS = TAGS[:3]
 SENTENCE_ASPECTS = ASPECTS[1:]
 UNSURE_BELOW = 0.6
+
+# How far a paper is read. Each part is read together with those before it.
+Part = Literal["abstract", "opening", "main"]
+PARTS: tuple[Part, ...] = ("abstract", "opening", "main")
+
+
+class Caution(StrEnum):
+    """Why none of the scorer's measured skill applies to a paper."""
+
+    TOO_SHORT = "too short"
+    NOT_ENGLISH = "not English"
+    UNFAMILIAR = "far from the training fields"
 
 
 @dataclass(frozen=True)
@@ -74,13 +87,17 @@ class Paper:
 
 @dataclass(frozen=True)
 class AspectScore:
-    """A predicted reviewers' mean from 1 to 5, with the range that held 80% of true means."""
+    """A predicted reviewers' mean from 1 to 5, with the range that held 80% of true means.
+
+    `skill` is the held-out Spearman correlation, and the ends of its 95% interval.
+    """
 
     score: float
     low: float
     high: float
     p_high: float
     validated: bool
+    skill: tuple[float, float, float]
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -88,16 +105,21 @@ class AspectScore:
             "interval": [round(self.low, 2), round(self.high, 2)],
             "p_high": round(self.p_high, 3),
             "validated": self.validated,
+            "skill": round(self.skill[0], 3),
+            "skill_interval": [round(end, 3) for end in self.skill[1:]],
         }
 
 
 @dataclass(frozen=True)
 class PaperScores:
     aspects: Mapping[str, AspectScore]
-    read: Literal["abstract", "text"]
+    part: Part
+    caution: Caution | None = None
 
     def to_json(self) -> dict[str, object]:
         return {
             "aspects": {name: score.to_json() for name, score in self.aspects.items()},
-            "read": self.read,
+            "read": "abstract" if self.part == "abstract" else "text",
+            "part": self.part,
+            "caution": self.caution and self.caution.value,
         }

@@ -71,7 +71,9 @@ def checkpoints(tmp_path_factory, corpora, encoder):
     runs = tmp_path_factory.mktemp("runs")
     common = ["--data", corpora, "--encoder", encoder, "--max-tokens", 64, "--learning-rate", 0.01]
     assert run_main(pragtag, *common, "--out", runs / "tagger", "--members", 3, "--epochs", 8) == 0
-    assert run_main(gamma, *common, "--out", runs / "scorer", "--folds", 2, "--epochs", 10) == 0
+    # With no such bundle, the run ends the same whether or not the default's encoder is here.
+    alone = ["--compare-with", runs / "none", "--folds", 2, "--epochs", 20]
+    assert run_main(gamma, *common, "--out", runs / "scorer", *alone) == 0
     return {name: runs / name for name in ("tagger", "scorer")}
 
 

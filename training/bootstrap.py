@@ -16,3 +16,15 @@ def bootstrap_interval(
     values = [statistic(generator.integers(count, size=count)) for _ in range(_RESAMPLES)]
     low, high = np.quantile(values, [0.025, 0.975])
     return float(low), float(high)
+
+
+def resamples(count: int) -> NDArray[np.int64]:
+    """Give rows of indices, for statistics that take them all at once. Row 0 is the sample."""
+    drawn = np.random.default_rng(0).integers(count, size=(_RESAMPLES, count))
+    return np.vstack([np.arange(count), drawn])
+
+
+def summarised(values: NDArray[np.float64]) -> tuple[float, float, float]:
+    """Give the value and its 95% interval, from a statistic of each row of `resamples`."""
+    low, high = np.nanquantile(values[1:], [0.025, 0.975])
+    return float(values[0]), float(low), float(high)

@@ -30,11 +30,22 @@ _Item = TypeVar("_Item")
 
 @dataclass(frozen=True)
 class Run:
+    """Without a state file it is a brief run, which saves nothing and shows no progress."""
+
     name: str
     steps: int
     learning_rate: float
     seed: int
-    state_file: Path
+    state_file: Path | None
+    mixed_precision: bool = False
+
+
+def device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
 
 
 def state_file(out: Path, *everything_that_shapes_the_run: object) -> Path:
@@ -51,30 +62,46 @@ def write_whole(path: Path, content: bytes) -> None:
     partial.replace(path)
 
 
-def fit(model: nn.Module, loss_at: Callable[[int], Tensor], run: Run) -> None:
+def cached_array(path: Path, make: Callable[[], NDArray[np.float32]]) -> NDArray[np.float32]:
+    if not path.exists():
+        write_whole(path, save({"logits": torch.from_numpy(make()).contiguous()}))
+    return load_file(path)["logits"].numpy()
+
+
+def fit(
+    model: nn.Module,
+    loss_at: Callable[[int], Tensor],
+    run: Run,
+    after_step: Callable[[int], None] = lambda done: None,
+) -> None:
     """Minimise `loss_at(step)` with AdamW, a linear warm-up and a linear decay."""
-    model.to("cuda" if torch.cuda.is_available() else "cpu").train()
+    model.to(device()).train()
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(parameters, lr=run.learning_rate, weight_decay=0.01)
-    done = _restore(model, optimiser, run.state_file) if run.state_file.exists() else 0
+    state = run.state_file
+    done = _restore(model, optimiser, state) if state and state.exists() else 0
     warm_up = max(1, round(_WARM_UP_SHARE * run.steps))
     saved_at = time.monotonic()
-    for step in _shown(range(done, run.steps), run.name):
+    for step in shown(range(done, run.steps), run.name if state else ""):
         # Noise and dropout depend on the step alone, so a resumed run equals an unbroken one.
         torch.manual_seed(run.seed * 1_000_003 + step)
         factor = min((step + 1) / warm_up, (run.steps - step) / max(1, run.steps - warm_up))
         optimiser.param_groups[0]["lr"] = run.learning_rate * factor
         optimiser.zero_grad()
-        torch.autograd.backward(loss_at(step))
+        # A cached copy of a weight, if first made without a gradient, would never be trained.
+        with torch.autocast(device(), torch.bfloat16, run.mixed_precision, cache_enabled=False):
+            loss = loss_at(step)
+        torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(parameters, 1.0)
         optimiser.step()
+        after_step(step + 1)
         if step + 1 == run.steps:
             optimiser.state.clear()  # two thirds of the file, and of no further use
-        if step + 1 == run.steps or time.monotonic() - saved_at >= SAVE_SECONDS:
-            _save(model, optimiser, step + 1, run.state_file)
+        if state and (step + 1 == run.steps or time.monotonic() - saved_at >= SAVE_SECONDS):
+            _save(model, optimiser, step + 1, state)
             saved_at = time.monotonic()
             if not sys.stderr.isatty():  # a log file shows no moving bar
-                print(f"{run.name}: step {step + 1} of {run.steps}", file=sys.stderr, flush=True)
+                say(f"{run.name}: step {step + 1} of {run.steps}")
     # Checkpoints store fp16. Rounding here makes every figure one of the weights as shipped.
     for tensor in trained_tensors(model).values():
         tensor.copy_(tensor.half())
@@ -87,14 +114,14 @@ def predict(
     rows = text.encode(texts)
     logits: dict[int, NDArray[np.float32]] = {}
     with torch.no_grad():
-        for batch in _shown(list(length_sorted_batches(rows, _PREDICTION_BATCH_TOKENS)), name):
+        for batch in shown(list(length_sorted_batches(rows, _PREDICTION_BATCH_TOKENS)), name):
             output = model(*as_batch(text, [rows[index] for index in batch], model))
             logits.update(zip(batch, output.cpu().numpy(), strict=True))
     return np.stack([logits[index] for index in range(len(rows))])
 
 
-def _shown(items: Sequence[_Item], name: str) -> Iterable[_Item]:
-    return track(items, escape(name), console=Console(stderr=True)) if items else ()
+def shown(items: Sequence[_Item], name: str) -> Iterable[_Item]:
+    return track(items, escape(name), console=Console(stderr=True)) if items and name else items
 
 
 def _save(model: nn.Module, optimiser: torch.optim.Optimizer, done: int, path: Path) -> None:

@@ -83,6 +83,7 @@ def _review(note: Note, form: ReviewForm) -> Review:
         prose={name: text[name] for name in form.prose if text.get(name, "").strip()},
         rating=form.rating(_open_values(note).get(form.rating_field or "")),
         audience=_audience(note),
+        scores=form.scores(_open_values(note)),
     )
 
 

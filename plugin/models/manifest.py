@@ -4,9 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-FORMAT = 2
+from plugin.records import PARTS, Part
+
+FORMAT = 3
 MANIFEST_FILE = "manifest.json"
 TOKENIZER_FILE = "tokenizer.json"
+WORDS_FILE = "words.safetensors"
 CARD_FILE = "MODEL_CARD.md"
 SMALL_FOLDER = "small"
 BASE_WEIGHTS_FILE = "model.safetensors"
@@ -73,28 +76,67 @@ class Line(Frozen):
     intercept: float
     slope: float
 
-    def at(self, x: float) -> float:
-        return self.intercept + self.slope * x
 
-
-class AspectSpec(Frozen):
-    """How an aspect's margin (high logit minus low logit) becomes a score and a probability."""
+class Input(Frozen):
+    """A value is first held between `low` and `high`."""
 
     name: str
+    weight: float
+    low: float
+    high: float
+
+
+class LastStage(Frozen):
+    """How an aspect's margin becomes a score and a probability, for a paper read up to `part`.
+
+    The margin is the weighted sum of the inputs or, with none, the high logit minus the low one.
+    """
+
+    name: str
+    part: Part = "abstract"
+    inputs: tuple[Input, ...] = ()
     score: Line
     log_odds: Line
     error_range: tuple[float, float]
+
+
+class AspectSpec(LastStage):
+    """`shortlists` goes by the percentage of a venue that is listed."""
+
     skill: Figure
+    details: tuple[Figure, ...] = ()
+    shortlists: dict[int, Figure] = {}
 
     @property
     def validated(self) -> bool:
         return self.skill.low > 0
 
+    def __str__(self) -> str:
+        read = f", read to the {self.part.replace('main', 'end')}" if self.inputs else ""
+        return f"{self.name}{read} ({'' if self.validated else 'not '}validated): {self.skill}"
+
 
 class ScorerSpec(Frozen):
+    """`aspects` read the abstract, and `longer` holds stages for the parts after it.
+
+    Without `reads_parts`, `aspects` read the first tokens of whatever text there is.
+    """
+
     kind: Literal["scorer"] = "scorer"
     aspects: tuple[AspectSpec, ...]
     max_tokens: int
+    reads_parts: bool = False
+    longer: tuple[AspectSpec, ...] = ()
+    unknown_words_limit: float | None = None
+
+    @property
+    def stages(self) -> list[AspectSpec]:
+        return sorted((*self.aspects, *self.longer), key=lambda stage: PARTS.index(stage.part))
+
+    def given(self, part: Part) -> list[AspectSpec]:
+        """Give each aspect's stage that reads the most of a paper that goes up to `part`."""
+        possible = (stage for stage in self.stages if PARTS.index(stage.part) <= PARTS.index(part))
+        return list({stage.name: stage for stage in possible}.values())
 
 
 ModelSpec = Annotated[TaggerSpec | ScorerSpec, Field(discriminator="kind")]

@@ -6,6 +6,11 @@ from plugin.notes.quoting import quote
 from plugin.records import AspectScore, PaperScores
 from plugin.venue.records import NoteContent
 
+_READ = {
+    "abstract": "title and abstract only",
+    "opening": "title, abstract and opening",
+    "main": "title, abstract and main text",
+}
 _NOT_VALIDATED = (
     "**Not validated** means that the model did no better than guessing, within the error of "
     "the measurement. Do not act on such a score."
@@ -17,20 +22,24 @@ def score_note(
 ) -> NoteContent:
     """`pdf_remark` says why the PDF was not read. Only validated aspects get a numeric field."""
     numbers = {name: round(s.score, 2) for name, s in scores.aspects.items() if s.validated}
+    aspects = spec.given(scores.part)
     table = [
         f"| Aspect | Score, 1 to 5 | {INTERVAL_COVERAGE:.0%} range | Measured skill |",
         "|---|---|---|---|",
-        *(_row(aspect, scores.aspects[aspect.name]) for aspect in spec.aspects),
+        *(_row(aspect, scores.aspects[aspect.name]) for aspect in aspects),
     ]
-    read = "title and abstract only" if scores.read == "abstract" else "title, abstract and opening"
-    counts = [aspect.skill.count for aspect in spec.aspects]
+    skills = [aspect.skill for aspect in aspects if aspect.skill.count]
+    counts = [skill.count for skill in skills]
     papers = " to ".join(map(str, sorted({min(counts), max(counts)})))
-    data = "; ".join(dict.fromkeys(aspect.skill.data for aspect in spec.aspects))
+    data = max(skills, key=lambda skill: skill.count).data
+    doubt = _NOT_VALIDATED
+    if scores.caution:
+        doubt = f"**The text is {scores.caution}**, so no measured skill applies. Do not act on it."
     paragraphs = [
         f"**Predicted reviewers' scores; {len(numbers)} of {len(spec.aspects)} aspects "
-        f"validated.** Read: {read}. {quote(pdf_remark or '')}".strip(),
+        f"validated.** Read: {_READ[scores.part]}. {quote(pdf_remark or '')}".strip(),
         "\n".join(table),
-        *([_NOT_VALIDATED] if len(numbers) < len(spec.aspects) else []),
+        *([doubt] if len(numbers) < len(spec.aspects) else []),
         "---",
         f"*Machine-made by Chairside, model {quote(version)}. It is not a review and must not "
         "decide this paper. Skill is the Spearman correlation with reviewers' mean scores "

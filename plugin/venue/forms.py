@@ -17,6 +17,14 @@ class ReviewForm:
     prose: tuple[str, ...]
     rating_field: str | None
     scale: tuple[float, float] | None
+    scored: tuple[str, ...] = ()
+
+    def scores(self, written: Mapping[str, object]) -> dict[str, float]:
+        """Give the answers to fields that have a scale. The form's rating is named `rating`."""
+        others = (name for name in self.scored if name != self.rating_field)
+        fields = {name: name for name in others} | {"rating": self.rating_field or ""}
+        numbers = {name: leading_number(written.get(field)) for name, field in fields.items()}
+        return {name: number for name, number in numbers.items() if number is not None}
 
     def rating(self, written: object) -> Rating | None:
         value = leading_number(written)
@@ -41,6 +49,7 @@ def read_form(name: str, schema: Mapping[str, Any], rating_fields: Sequence[str]
         prose=tuple(field for field, param in params.items() if _is_prose(param)),
         rating_field=rating,
         scale=_scale(params[rating]) if rating else None,
+        scored=tuple(field for field, param in params.items() if _scale(param)),
     )
 
 

@@ -1,7 +1,7 @@
 """What Chairside knows of a venue's notes. Nothing here names an author or a reviewer."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 NoteContent = Mapping[str, str | float]
@@ -64,6 +64,7 @@ class Review:
     prose: Mapping[str, str]
     rating: Rating | None
     audience: Audience
+    scores: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

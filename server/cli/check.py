@@ -102,6 +102,6 @@ def _check_models(report: _Report, settings: Settings) -> None:
         report.say("tagger", f"{tagger.version} on {tagger.provider}")
     with report.step("scorer"):
         scorer = Scorer(settings.scorer, settings.device)
-        validated = ", ".join(a.name for a in scorer.spec.aspects if a.validated)
+        validated = ", ".join(dict.fromkeys(s.name for s in scorer.spec.stages if s.validated))
         text = f"{scorer.version} on {scorer.provider}; validated aspects: {validated or 'none'}"
         report.say("scorer", text, "ok" if validated else "note")

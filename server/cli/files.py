@@ -13,7 +13,7 @@ from plugin.files.source import read_source
 from plugin.models.manifest import INTERVAL_COVERAGE
 from plugin.models.scorer import Scorer
 from plugin.models.tagger import Tagger
-from plugin.text.prepare import prepare_paper
+from plugin.text.paper import prepare_paper
 from server.cli.terminal import progress_bars, show
 from server.settings import Settings
 
@@ -51,8 +51,10 @@ def score_files(settings: Settings, files: Sequence[Path], as_json: bool) -> Non
             print(json.dumps(result))
             continue
         show(f"{paper.id}: {' '.join(paper.paper.title.split())} (read: {result['read']})")
+        if result["caution"]:
+            show(f"  The text is {result['caution']}, so no measured skill applies.")
         show(f"  {'aspect':<14}  score  {INTERVAL_COVERAGE:.0%} range   p_high  skill")
-        for aspect in scorer.spec.aspects:
+        for aspect in scorer.spec.given(result["part"]):
             found, skill = result["aspects"][aspect.name], aspect.skill
             low, high = found["interval"]
             show(

@@ -157,6 +157,20 @@ def retract(venue: Venue = None, baseurl: Baseurl = None, config: Config = None)
 
 
 @app.command()
+def corpus(
+    file: Annotated[Path, Argument(help="The JSON Lines file to write.")],
+    venue: Venue = None,
+    baseurl: Baseurl = None,
+    config: Config = None,
+    pdfs: Annotated[bool, Option(help="Download the PDFs that have not been read yet.")] = True,
+) -> None:
+    """Save the venue's papers and review scores, to train a scorer on. Post nothing."""
+    from server.cli.corpus import save_corpus
+
+    save_corpus(_settings(config, venue=venue, baseurl=baseurl), file, pdfs)
+
+
+@app.command()
 def purge(venue: Venue = None, config: Config = None) -> None:
     """Remove the venue's text from local storage. Posted notes stay."""
     from server.cli.venue import run_purge

@@ -37,7 +37,7 @@ class PdfFetcher:
                 if isinstance(file, PlatformError):
                     failures[paper.id] = file
                 elif not connection.stop.is_set():
-                    self._context.catalog.save_pdf_text(paper.id, _text(paper.pdf or "", file))
+                    self._context.catalog.save_pdf_text(paper.id, pdf_text(paper.pdf or "", file))
         except RateLimitError as limit:
             wait = max(limit.wait_seconds, self._context.settings.job_retry_seconds)
             self.blocked_until = time.time() + wait
@@ -46,7 +46,7 @@ class PdfFetcher:
         return failures
 
 
-def _text(path: str, file: bytes) -> PdfText:
+def pdf_text(path: str, file: bytes) -> PdfText:
     try:
         return PdfText(path, storable(extract_apart(file).text), None)
     except InputError as error:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from plugin.limits import MAX_PDF_BYTES, MAX_TEXT_CHARS
-from plugin.records import ASPECTS, SENTENCE_ASPECTS, TAGS
+from plugin.records import ASPECTS, PARTS, SENTENCE_ASPECTS, TAGS, Caution
 from server.web.limits import MAX_BATCH, MAX_JSON_BYTES, MAX_PAGE
 
 Json = dict[str, Any]
@@ -42,10 +42,19 @@ _SENTENCES = _array(
         end=_INTEGER,
     )
 )
-_ASPECT = _object(score=_NUMBER, interval=_array(_NUMBER), p_high=_NUMBER, validated=_FLAG)
+_ASPECT = _object(
+    score=_NUMBER,
+    interval=_array(_NUMBER),
+    p_high=_NUMBER,
+    validated=_FLAG,
+    skill=_NUMBER,
+    skill_interval=_array(_NUMBER),
+)
 _SCORES: Json = {
     "aspects": _object(**dict.fromkeys(ASPECTS, _ASPECT)),
     "read": {"enum": ["abstract", "text"]},
+    "part": {"enum": list(PARTS)},
+    "caution": {"enum": [None, *(caution.value for caution in Caution)]},
     "model": _TEXT,
 }
 _RATING = _object(value=_NUMBER, lowest=_nullable(_NUMBER), highest=_nullable(_NUMBER))

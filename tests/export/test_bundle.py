@@ -14,7 +14,8 @@ from training.pragtag.__main__ import main as pragtag
 
 
 @pytest.mark.parametrize(
-    ("architecture", "rank", "thin"), [("roberta", 4, True), ("bert", 0, False)]
+    ("architecture", "rank", "thin"),
+    [("roberta", 4, True), ("bert", 0, False), ("longformer", 4, True)],
 )
 def test_other_encoders_and_full_fine_tuning_export_with_parity(
     corpora, tmp_path, architecture, rank, thin
@@ -48,7 +49,7 @@ def test_a_bundle_has_a_card_with_its_version_and_figures(bundles):
     manifest = open_bundle(bundles["scorer"]).manifest
     card = (bundles["scorer"] / "MODEL_CARD.md").read_text(encoding="utf-8")
     assert manifest.version in card
-    assert all(str(aspect.skill) in card for aspect in manifest.model.aspects)
+    assert all(str(aspect.skill) in card for aspect in manifest.model.stages)
 
 
 def test_a_checkpoint_of_format_1_is_read(checkpoints, tmp_path):

@@ -45,6 +45,7 @@ def make_encoder(folder, architecture="bert"):
         max_position_embeddings=66,
         pad_token_id=1,
         initializer_range=0.1,
+        **({"attention_window": 8} if architecture == "longformer" else {}),
     )
     torch.manual_seed(0)
     AutoModel.from_config(config).save_pretrained(folder)
@@ -76,12 +77,17 @@ def make_corpora(data):
     _write(data / "pragtag/train_inputs_low.json", train[:20])
     _write(data / "pragtag/test_inputs.json", test)
     _write(data / "pragtag/test_labels.json", test)
-    for n in range(48):
+    for n in range(80):
         scores = {field: chooser.randint(2, 5) for field in SCORE_FIELDS}
         scores["RECOMMENDATION"] = 5 if n % 2 else 2
-        abstract = " ".join(sentence("excellent" if n % 2 else "unclear") for _ in range(4))
-        record = {"title": "A paper", "abstract": abstract, "reviews": [scores]}
+        cues = ["excellent" if n % 2 else "unclear"] * 4
+        abstract, text = (" ".join(map(sentence, cues)) for _ in range(2))
+        if n % 8 < 2:  # the abstract says nothing, so the body has to count
+            abstract = " ".join(sentence("thanks") for _ in cues)
+        record = {"title": f"A paper {n}", "abstract": abstract, "reviews": [scores]}
         _write(data / f"peerread/acl_2017/train/reviews/{n}.json", record)
+        parsed = {"metadata": {"sections": [{"heading": "1 Introduction", "text": text}]}}
+        _write(data / f"peerread/acl_2017/train/parsed_pdfs/{n}.pdf.json", parsed)
     (data / "scisummnet").mkdir()
     for n in range(8):
         text = " ".join(sentence(("excellent", "unclear")[n % 2]) for _ in range(4))

@@ -1,8 +1,6 @@
 """PeerRead's papers with aspect scores: ACL 2017 and CoNLL 2016."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -10,8 +8,10 @@ from typing import Any
 from plugin.errors import InputError
 from plugin.records import Paper
 from training.corpora.folder import corpus_files, missing_corpus
+from training.corpora.scored import ScoredPaper
 
-_VENUES = ("acl_2017", "conll_2016")
+ACL_2017 = "ACL 2017"
+_VENUES = {"acl_2017": ACL_2017, "conll_2016": "CoNLL 2016"}
 _SCORE_FIELDS = {
     "recommendation": "RECOMMENDATION",
     "clarity": "CLARITY",
@@ -23,20 +23,11 @@ _SCORE_FIELDS = {
 }
 
 
-@dataclass(frozen=True)
-class ScoredPaper:
-    """`scores` holds the reviewers' mean for each aspect that any of them scored."""
-
-    venue: str
-    paper: Paper
-    scores: Mapping[str, float]
-
-
 def load_peerread(data: Path) -> list[ScoredPaper]:
     files = dict(corpus_files(data, "peerread", ".json"))
     papers = []
     for path in sorted(files):
-        venue = next((part for part in path.parts if part in _VENUES), None)
+        venue = next((_VENUES[part] for part in path.parts if part in _VENUES), None)
         if venue is None or path.parent.name != "reviews":
             continue
         parsed = files.get(path.parents[1] / "parsed_pdfs" / f"{path.stem}.pdf.json")

@@ -1,5 +1,6 @@
 """`python -m training.gamma`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,39 +8,56 @@ from typer import Option
 
 from plugin.command import run_function
 from training import options
-from training.corpora.peerread import load_peerread
-from training.corpora.scisummnet import load_scisummnet
 from training.encoder import DEFAULT_ENCODER, find_encoder
-from training.gamma.train import GammaSettings, train_scorer
+from training.gamma.scorer.corpus import make_corpus
+from training.gamma.scorer.passages import PassageModel, Settings
+from training.gamma.scorer.sources import load_own, load_public
+from training.gamma.scorer.train import train_scorer, validate_scorer
 
 
 def main(
     data: options.Data = Path("data"),
+    corpus: Annotated[
+        list[Path] | None, Option(help="Your own papers and scores, in place of --data.")
+    ] = None,
     out: options.Out = Path("runs/scorer"),
     encoder: Annotated[str, options.ENCODER] = DEFAULT_ENCODER,
-    folds: Annotated[int, Option(min=2, help="Cross-validation folds.")] = 5,
+    folds: Annotated[int, options.FOLDS] = 5,
     rank: Annotated[int, options.RANK] = 8,
-    epochs: Annotated[int, options.EPOCHS] = 3,
+    frozen_layers: Annotated[int, options.FROZEN_LAYERS] = 0,
+    epochs: Annotated[int, options.EPOCHS] = 2,
+    max_steps: Annotated[int | None, Option(min=1, help="Stop after this many batches.")] = None,
     learning_rate: Annotated[float, options.LEARNING_RATE] = 1e-3,
-    max_tokens: Annotated[int, options.MAX_TOKENS] = 512,
-    noise: Annotated[float, Option(min=0, help="Standard deviation of the corruption.")] = 0.3,
-    denoising_weight: Annotated[float, Option(min=0, help="λ, the denoising cost's weight.")] = 1.0,
+    max_tokens: Annotated[int, options.MAX_TOKENS] = 256,
+    noise: Annotated[float, options.NOISE] = 0.1,
+    denoising_weight: Annotated[float, options.DENOISING_WEIGHT] = 1.0,
     seed: Annotated[int, options.SEED] = 0,
+    control: Annotated[
+        bool, Option("--control", help="Also train with λ = 0, and report the difference.")
+    ] = False,
+    validate: Annotated[
+        bool, Option("--validate", help="Only print validation figures, to choose flags by.")
+    ] = False,
+    compare_with: Annotated[
+        Path | None, Option(help="A scorer bundle to compare with, in place of the default.")
+    ] = None,
 ) -> None:
-    """Train Γ-Trans on PeerRead and ScisummNet, cross-validate it and write a checkpoint."""
-    labelled, unlabelled = load_peerread(data), load_scisummnet(data)
-    settings = GammaSettings(
-        find_encoder(encoder, rank),
-        epochs,
-        learning_rate,
-        max_tokens,
-        noise,
-        denoising_weight,
-        seed,
+    """Train a Γ-Trans scorer, measure it on held-out papers and write a checkpoint.
+
+    The paper's own experiment is `python -m training.gamma.experiment`.
+    """
+    sources = load_own(corpus) if corpus else load_public(data)
+    spec = find_encoder(encoder, rank, frozen_layers)
+    settings = Settings(
+        spec, epochs, max_steps, learning_rate, max_tokens, noise, denoising_weight, seed
     )
-    for aspect in train_scorer(labelled, unlabelled, settings, folds, out).aspects:
-        print(f"{aspect.name}: {aspect.skill}{'' if aspect.validated else ' (not validated)'}")
-    print(f"To serve it: python -m export {out} {out}-bundle")
+    papers = make_corpus(sources.papers, sources.kept_out, folds)
+    model = PassageModel(papers, settings, out)
+    other = PassageModel(papers, replace(settings, denoising_weight=0.0), out) if control else None
+    if validate:
+        print(validate_scorer(papers, model, other))
+    else:
+        print(train_scorer(papers, model, other, sources.credit, compare_with, out))
 
 
 if __name__ == "__main__":

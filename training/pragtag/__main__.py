@@ -11,8 +11,9 @@ from plugin.errors import InputError
 from training import options
 from training.corpora.disapere import DISAPERE_TEST
 from training.corpora.pragtag import PRAGTAG_TEST, load_labelled, load_pragtag
+from training.options import Preset
 from training.pragtag.conditions import make_plan
-from training.pragtag.presets import Condition, Labelling, Preset, preset_settings
+from training.pragtag.presets import Condition, Labelling, preset_settings
 from training.pragtag.report import write_report
 from training.pragtag.train import train, write_checkpoint
 from training.tables import REPORT_FILE

@@ -9,14 +9,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from plugin.records import TAGS
 from training.corpora.pragtag import Example
 from training.encoder import EncoderSpec, as_batch
-from training.loop import Run, fit, predict, state_file, write_whole
+from training.loop import Run, cached_array, fit, predict, state_file
 from training.packed import PackedEncoder
 from training.pragtag.model import SentenceClassifier
 
@@ -76,11 +75,10 @@ class Classifier:
         return model
 
     def logits(self, sentences: Sequence[str]) -> NDArray[np.float32]:
-        path = state_file(self._out, self.state.name, sentences)
-        if not path.exists():
-            logits = predict(self.model(), self._text, sentences, f"{self.name}: tagging")
-            write_whole(path, save({"logits": logits}))
-        return load_file(path)["logits"]
+        return cached_array(
+            state_file(self._out, self.state.name, sentences),
+            lambda: predict(self.model(), self._text, sentences, f"{self.name}: tagging"),
+        )
 
     def _starting_point(self) -> SentenceClassifier:
         torch.manual_seed(self.recipe.seed)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from training.encoder import DEFAULT_ENCODER
+from training.options import Preset
 
 
 class Condition(StrEnum):
@@ -11,11 +12,6 @@ class Condition(StrEnum):
     FULL = "full"
     LOW = "low"
     ZERO = "zero"
-
-
-class Preset(StrEnum):
-    CPU = "cpu"
-    PAPER = "paper"
 
 
 class Labelling(StrEnum):

@@ -1,6 +1,5 @@
 """What the conditions are built from: training sets, and classifiers in their order of training."""
 
-import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from training.corpora.pragtag import Example, LabelledReview, examples_of, labels_of, sentences_of
 from training.encoder import find_encoder
-from training.loop import state_file
+from training.loop import say, state_file
 from training.pragtag import rewording
 from training.pragtag.classifier import Classifier, Recipe, TrainingSet, logits_of
 from training.pragtag.evaluate import Tally
@@ -64,7 +63,7 @@ class Study:
         path = state_file(self._out, recipe.encoder, recipe.max_tokens, recipe.seed, reviews)
 
         def make() -> list[Example]:
-            _say("Rewording sentences with synonyms")
+            say("Rewording sentences with synonyms")
             similarity = rewording.bert_score(recipe.encoder.name, recipe.max_tokens)
             return balancing_copies(reviews, reword, similarity, recipe.seed)
 
@@ -99,12 +98,8 @@ class Study:
         for index, classifier in enumerate(self._classifiers):
             minutes = seconds / max(1, read) * sum(costs[index:]) / 60
             left = f". About {minutes:.0f} min of training left." if read else ""
-            _say(f"Classifier {index + 1} of {len(costs)}: {classifier.name}{left}")
+            say(f"Classifier {index + 1} of {len(costs)}: {classifier.name}{left}")
             fresh, start = not classifier.state.exists(), time.monotonic()
             classifier.model()
             if fresh:
                 seconds, read = seconds + time.monotonic() - start, read + costs[index]
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)

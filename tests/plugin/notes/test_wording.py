@@ -100,7 +100,7 @@ def test_a_score_note_has_seven_rows_and_numbers_only_for_validated_aspects():
         AspectSpec(name=name, score=line, log_odds=line, error_range=(-1, 1), skill=figure(low))
         for name, low in zip(ASPECTS, [0.01, 0.0, *[-0.2] * 5], strict=True)
     ]
-    scores = {a.name: AspectScore(3.14, 2.1, 4.1, 0.2, a.validated) for a in aspects}
+    scores = {a.name: AspectScore(3.14, 2.1, 4.1, 0.2, a.validated, (0, 0, 0)) for a in aspects}
     spec = ScorerSpec(aspects=aspects, max_tokens=8)
     note = score_note(PaperScores(scores, "abstract"), spec, "scorer-1", "No *PDF*.")
     assert note.keys() == {"title", "report", "recommendation"}

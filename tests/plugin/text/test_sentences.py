@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plugin.records import Paper
-from plugin.text.prepare import prepare_paper, prepare_sentence
+from plugin.text.paper import prepare_paper
+from plugin.text.prepare import prepare_sentence
 from plugin.text.sentences import split_fields
 
 PIECES = [

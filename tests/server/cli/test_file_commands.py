@@ -65,7 +65,7 @@ def test_a_terminal_without_unicode_gets_escapes_and_no_crash(chairside, monkeyp
 
 def test_extract_prints_what_the_model_reads(chairside):
     Path("p.pdf").write_bytes(pdf())
-    assert chairside("extract", "p.pdf").out.startswith("A paper An abstract. 1 Introduction It is")
+    assert chairside("extract", "p.pdf").out.startswith("A paper An abstract. It is excellent.")
     assert lines(chairside("extract", "p.pdf", "--json"))[0]["title"] == "A paper"
 
 

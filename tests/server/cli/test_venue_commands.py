@@ -149,3 +149,27 @@ def test_purge_needs_no_login_and_leaves_the_notes(rig, chairside, monkeypatch):
 def test_a_port_in_use_is_explained(rig, chairside):
     outcome = chairside("serve", "--port", rig.sandbox.url.rpartition(":")[2])
     assert (outcome.code, "choose another with --port" in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize("style", ["neurips"])
+def test_corpus_saves_papers_and_numbers_for_training_and_nothing_else(rig, chairside):
+    from training.corpora.scored import load_scored
+
+    [paper] = rig.paper(0, "Reviewed", pdf=pdf())
+    rig.review(paper, rating=7, soundness="3 good")
+    rig.venue.restrict_field(rig.review(paper, rating=4, soundness=1), "soundness", [rig.venue.id])
+    rig.paper(0, "Unreviewed")
+    rig.paper(title="Ours", authors=[rig.account.profile])
+    rig.venue.withdraw(rig.paper(title="Withdrawn")[0])
+
+    assert "2 papers in c.jsonl: 1 with scores, and 1 with" in chairside("corpus", "c.jsonl").out
+    file = Path("c.jsonl")
+    saved = {entry.paper.title: entry for entry in load_scored([file])}
+    assert {title: entry.scores for title, entry in saved.items()} == {
+        "Reviewed": {"recommendation": 5.5, "soundness": 3},
+        "Unreviewed": {},
+    }
+    assert "It is excellent." in saved["Reviewed"].paper.text
+    assert "baseline" not in file.read_text()
+    assert (file.stat().st_mode & 0o777, rig.writes()) == (0o600, 0)
+    assert "Name a new file" in chairside("corpus", "c.jsonl").err

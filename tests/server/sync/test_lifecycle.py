@@ -73,7 +73,7 @@ def test_a_new_model_updates_the_same_notes_and_drops_fields_it_cannot_back(rig)
         aspect.model_copy(update={"skill": aspect.skill.model_copy(update={"low": -0.1})})
         for aspect in scorer.spec.aspects
     ]
-    scorer.spec = scorer.spec.model_copy(update={"aspects": unskilled})
+    scorer.spec = scorer.spec.model_copy(update={"aspects": unskilled, "longer": ()})
     rig.models = replace(rig.models, tagger=tagger, scorer=scorer)
     rig.sync()
     assert "tagger-new" in rig.report(review)

@@ -17,10 +17,11 @@ from training.checkpoint import read_checkpoint
 from training.corpora.arr import load_arr
 from training.corpora.pool import load_pool
 from training.corpora.pragtag import load_pragtag, sentences_of
+from training.options import Preset
 from training.pragtag import classifier, rewording
 from training.pragtag.__main__ import main
 from training.pragtag.conditions import make_plan
-from training.pragtag.presets import Condition, Preset, preset_settings
+from training.pragtag.presets import Condition, preset_settings
 
 
 def read(path):
