@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 TAGS = ("Strength", "Weakness", "Todo", "Recap", "Structure", "Other")
 ASPECTS = (
@@ -50,11 +50,18 @@ class TaggedSentence:
     confidence: float
     aspect: str | None = None
     tagged: bool = True
+    corrected: bool = False
 
     @classmethod
     def not_english(cls, sentence: Sentence) -> Self:
         """It still has one of the six tags, since programs that read them expect no other."""
         return cls(sentence, "Other", 0.0, tagged=False)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        sentence = Sentence(stored["text"], *map(stored.get, ("field", "start", "end")))
+        aspect, tagged = stored.get("aspect"), stored.get("tagged", True)
+        return cls(sentence, stored["tag"], stored["confidence"], aspect, tagged)
 
     @property
     def unsure(self) -> bool:
@@ -71,6 +78,7 @@ class TaggedSentence:
             "aspect": self.aspect,
             "tagged": self.tagged,
             **(place if source.field is not None else {}),
+            **({"corrected": True} if self.corrected else {}),
         }
 
 

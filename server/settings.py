@@ -10,8 +10,9 @@ from typing import Literal, get_origin
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, field_validator
+from pydantic import Field, PositiveInt, ValidationError, field_validator
 
+from plugin.attention.flags import Thresholds
 from plugin.errors import InputError, describe_invalid
 from plugin.files.source import read_source
 from plugin.venue.records import Kind
@@ -22,9 +23,7 @@ _PATHS = ("data_dir", "tagger", "scorer")
 _CREDENTIALS = ("password", "token", "secret", "username")
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+class Settings(Thresholds):
     venue: str = ""
     baseurl: str = ""
     post_tags: bool = True

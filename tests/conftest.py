@@ -98,6 +98,21 @@ def models(bundles):
 
 
 @pytest.fixture
+def base_encoders():
+    from huggingface_hub import try_to_load_from_cache
+
+    from plugin.models.bundle import DEFAULT_SCORER, DEFAULT_TAGGER, open_bundle
+
+    tagger = open_bundle(DEFAULT_TAGGER)
+    for bundle in (tagger, tagger.small, open_bundle(DEFAULT_SCORER)):
+        base = bundle.manifest.base
+        if not all(
+            try_to_load_from_cache(base.name, f, revision=base.revision) for f in base.checksums
+        ):
+            pytest.skip("the base encoders are not downloaded; run `chairside prepare`")
+
+
+@pytest.fixture
 def style():
     return "default"
 

@@ -4,6 +4,7 @@ import re
 
 import typer
 
+from plugin.attention.flags import Reason
 from plugin.models.bundle import DEFAULT_SCORER, DEFAULT_TAGGER, open_bundle
 from server.cli.main import app
 from server.sandbox.faults import Fault
@@ -27,10 +28,12 @@ def test_the_reference_has_each_command_with_exactly_its_flags():
 
 
 def test_every_setting_route_style_and_fault_is_listed():
-    text = page("docs/reference.md") + page("docs/sandbox.md")
+    text = "".join(page(f"docs/{name}.md") for name in ("reference", "sandbox", "console"))
     routes = [path.replace("{", "<").replace("}", ">") for path in describe_api()["paths"]]
     assert [
-        n for n in [*Settings.model_fields, *routes, *STYLES, *Fault] if f"{n}`" not in text
+        n
+        for n in [*Settings.model_fields, *routes, *STYLES, *Fault, *Reason]
+        if f"{n}`" not in text
     ] == []
 
 
@@ -49,6 +52,9 @@ def test_links_between_pages_lead_somewhere():
     for file in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"`[^`\n]*`", "", page(file))
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+            if path.endswith(".png"):
+                assert (file.parent / path).is_file()
+                continue
             headings = re.findall(
                 r"^#+ (.*)", page(file.parent / path if path else file), re.MULTILINE
             )

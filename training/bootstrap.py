@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _RESAMPLES = 2000
+# A value, and the ends of its 95% interval.
+Summary = tuple[float, float, float]
 
 
 def bootstrap_interval(
@@ -24,7 +26,7 @@ def resamples(count: int) -> NDArray[np.int64]:
     return np.vstack([np.arange(count), drawn])
 
 
-def summarised(values: NDArray[np.float64]) -> tuple[float, float, float]:
-    """Give the value and its 95% interval, from a statistic of each row of `resamples`."""
+def summarised(values: NDArray[np.float64]) -> Summary:
+    """`values` holds a statistic of each row of `resamples`."""
     low, high = np.nanquantile(values[1:], [0.025, 0.975])
     return float(values[0]), float(low), float(high)

@@ -5,19 +5,22 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from training.bootstrap import bootstrap_interval, summarised
+from training.bootstrap import Summary, bootstrap_interval, summarised
 
 REPORT_FILE = "report.md"
-_CELL = "{:.3f} ({:.3f} to {:.3f})"
+
+
+def written(summary: Summary) -> str:
+    return "{:.3f} ({:.3f} to {:.3f})".format(*summary)
 
 
 def with_interval(statistic: Callable[[NDArray[np.int64]], float], count: int) -> str:
-    return _CELL.format(statistic(np.arange(count)), *bootstrap_interval(statistic, count))
+    return written((statistic(np.arange(count)), *bootstrap_interval(statistic, count)))
 
 
 def cell(values: NDArray[np.float64]) -> str:
     """`values` holds a statistic of each row of `resamples`."""
-    return "undefined" if np.isnan(values[0]) else _CELL.format(*summarised(values))
+    return "undefined" if np.isnan(values[0]) else written(summarised(values))
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plugin.errors import ModelError
 from plugin.limits import check_text_length
-from plugin.models.bundle import open_tagger
+from plugin.models.bundle import Bundle, open_tagger
 from plugin.models.manifest import TaggerSpec
 from plugin.models.runtime import Device, Ensemble
 from plugin.models.tagging import Logits, cascade, decide
@@ -17,15 +17,15 @@ from plugin.text.sentences import split_fields
 
 class Tagger:
     def __init__(
-        self, folder: Path | None = None, device: Device = "auto", fast: bool = False
+        self, folder: Path | Bundle | None = None, device: Device = "auto", fast: bool = False
     ) -> None:
-        bundle = open_tagger(folder, fast)
+        bundle = folder if isinstance(folder, Bundle) else open_tagger(folder, fast)
         if not isinstance(bundle.manifest.model, TaggerSpec):
             raise ModelError(f"{bundle.folder} holds a scorer. Name a tagger bundle here.")
         self.spec = bundle.manifest.model
         self.version = bundle.manifest.version
         self._ensemble = Ensemble(bundle, device)
-        self._small = Tagger(bundle.small.folder, device) if bundle.small else None
+        self._small = Tagger(bundle.small, device) if bundle.small else None
         self.provider = self._ensemble.provider
 
     def tag_fields(self, fields: Mapping[str, str]) -> list[TaggedSentence]:
@@ -42,7 +42,8 @@ class Tagger:
         ]
 
     def _tag(self, sentences: Sequence[Sentence]) -> Iterator[TaggedSentence]:
-        """It runs only once a sentence is asked for, so never on none."""
+        if not sentences:
+            return
         logits = self._logits([prepare_sentence(sentence.text) for sentence in sentences])
         decision, names = decide(logits, self.spec.context), (*self.spec.aspects, None)
         for at, sentence in enumerate(sentences):

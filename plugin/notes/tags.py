@@ -1,6 +1,5 @@
 """The note that annotates a review."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,7 +7,7 @@ from plugin.models.manifest import TaggerSpec
 from plugin.notes.content import MAX_REPORT_LENGTH, REPORT_FIELD, TITLE_FIELD, field_length
 from plugin.notes.quoting import quote
 from plugin.records import TaggedSentence
-from plugin.text.prepare import without_list_marker
+from plugin.text.prepare import out_of_its_list
 from plugin.venue.records import NoteContent
 
 _GROUPS = {
@@ -16,9 +15,8 @@ _GROUPS = {
     "Todo": ("request", "requests"),
     "Strength": ("strength", "strengths"),
 }
-_UNSURE = "*(unsure)* "
+_UNSURE, _CORRECTED = "*(unsure)* ", "*(tagged by a chair)* "
 _ROOM_FOR_HEADINGS = 400
-_ITEM_NUMBER = re.compile(r"^\(?\d{1,2}[.)]\s+")
 
 
 def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str) -> NoteContent:
@@ -28,8 +26,8 @@ def tag_note(sentences: Sequence[TaggedSentence], spec: TaggerSpec, version: str
     for tag, (_, plural) in _GROUPS.items():
         items = []
         for tagged in (tagged for tagged in sentences if tagged.tag == tag):
-            text = _ITEM_NUMBER.sub("", without_list_marker(tagged.sentence.text))
-            item = f"- {_UNSURE if tagged.unsure else ''}{quote(text)}\n"
+            text = out_of_its_list(tagged.sentence.text)
+            item = f"- {_UNSURE * tagged.unsure}{_CORRECTED * tagged.corrected}{quote(text)}\n"
             if field_length(item) <= room:
                 items.append(item)
                 room -= field_length(item)

@@ -40,6 +40,15 @@ class Rating:
     lowest: float | None
     highest: float | None
 
+    @property
+    def share(self) -> float | None:
+        if self.lowest is None or self.highest is None:
+            return None
+        return (self.value - self.lowest) / (self.highest - self.lowest)
+
+    def __str__(self) -> str:
+        return f"{self.value:g}" + ("" if self.highest is None else f" of {self.highest:g}")
+
 
 @dataclass(frozen=True)
 class Submission:

@@ -31,7 +31,7 @@ def save_corpus(settings: Settings, file: Path, with_pdfs: bool) -> None:
         entries = list(progress.track(_entries(link), description="Listing papers"))
     with_text = 0
     with closing(open_database(settings)) as database:
-        catalog = Catalog(database, settings.venue)
+        catalog = Catalog(database, settings.venue, settings)
         if with_pdfs:
             _fetch_pdfs(link, catalog, [paper for paper, _ in entries])
         # A temporary file is its owner's alone, and a failure leaves no half of a corpus.

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from plugin.adapter.credentials import Credentials
+from plugin.attention.flags import Thresholds
 from plugin.errors import InputError
 from server.cli.stopping import until_stopped
 from server.cli.terminal import counted, show
@@ -19,15 +20,20 @@ from server.settings import Settings
 from server.sync.service import SyncService
 from server.web.host import address_of, listen, serve
 
+# The made-up reviews are far shorter than real ones.
+_SAMPLE_LIMITS = {"short_review_words": 20}
+
 
 def run_demo(user: Settings, files: Sequence[Path], port: int | None, keep_serving: bool) -> None:
     entries = entries_from_files(files) if files else made_up_entries()
     with until_stopped(), ExitStack() as stack:
         sandbox = stack.enter_context(Sandbox(style_for(entries) if files else STYLES["neurips"]))
-        # Only the models are taken from the user's settings, so the demo cannot touch a real
-        # venue or its database.
+        # Only models and thresholds are taken from the user's settings, so the demo cannot touch a
+        # real venue or its database.
+        taken = user.model_dump(include={"tagger", "fast_tagger", "scorer", "device"})
+        taken |= user.model_dump(include=set(Thresholds.model_fields)) if files else _SAMPLE_LIMITS
         settings = Settings(
-            **user.model_dump(include={"tagger", "fast_tagger", "scorer", "device"}),
+            **taken,
             venue=sandbox.venue.id,
             baseurl=sandbox.url,
             post_scores=True,
@@ -68,7 +74,7 @@ def _print_links(sandbox: Sandbox, address: str) -> dict[str, str]:
         "an area chair": venue.area_chair,
         "the chair who wrote paper 2": venue.author_chair,
     }
-    show("\nOpen the posted notes as")
+    show("\nOpen the console as")
     for role, account in people.items():
         secret = secrets.token_urlsafe(16)
         links[secret] = account.profile

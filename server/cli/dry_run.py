@@ -32,13 +32,18 @@ def show_intentions(settings: Settings, paper: int | None) -> None:
             show(f"  nonreaders: {short(*intention.audience.nonreaders)}")
             if intention.item and (paper or intention.kind not in sampled):
                 sampled.add(intention.kind)
-                show(textwrap.indent(_text(context, intention.item), "  | ", lambda _line: True))
+                show(
+                    textwrap.indent(
+                        _text(context, intention.paper, intention.item), "  | ", lambda _line: True
+                    )
+                )
     summary = ", ".join(f"{action} {count:,}" for action, count in actions.items())
     show(f"A sync would {summary or 'change nothing'}. This was a dry run.")
 
 
-def _text(context: Context, item: Item) -> str:
+def _text(context: Context, paper: str, item: Item) -> str:
     try:
-        return str(analyse(item, context.models, context.catalog).content[REPORT_FIELD])
+        analysis = analyse(item, context.models, context.catalog, context.catalog.load(paper))
+        return str(analysis.content[REPORT_FIELD])
     except InputError as error:
         return f"This would fail: {error}"

@@ -22,6 +22,11 @@ Config = Annotated[
 ]
 Venue = Annotated[str | None, Option(help="The venue's id, such as ICLR.cc/2030/Conference.")]
 Baseurl = Annotated[str | None, Option(help="The address of OpenReview's API v2.")]
+Out = Annotated[Path | None, Option(help="Write a new .csv or .xlsx file instead of printing.")]
+Search = Annotated[str, Option(help="Words of a title, or a paper's number.")]
+Sort = Annotated[str, Option(help="A column's key, as in --json; after a minus, descending.")]
+OneFlag = Annotated[str, Option(help="Only flags of this kind; see docs/console.md.")]
+Handled = Annotated[bool, Option("--handled", help="Also list what has been handled.")]
 Port = Annotated[int | None, Option(help="The port to listen on; 0 picks a free one.")]
 
 
@@ -146,6 +151,57 @@ def serve(
         from server.cli.venue import run_server
 
         run_server(_settings(config, venue=venue, baseurl=baseurl, host=host, port=port))
+
+
+@app.command()
+def screen(
+    venue: Venue = None,
+    baseurl: Baseurl = None,
+    config: Config = None,
+    count: Annotated[int, Option(min=1, max=10**7, help="Papers on the shortlist.")] = 50,
+    checks: Annotated[bool, Option("--checks", help="List the plain checks instead.")] = False,
+    search: Search = "",
+    sort: Sort = "",
+    handled: Handled = False,
+    as_json: AsJson = False,
+    out: Out = None,
+) -> None:
+    """List the submissions with the lowest predicted rating, for a human look."""
+    from server.cli.lists import Output, run_screen
+    from server.console.lists import Question, Status
+
+    question = Question(search, sort, status=Status.ALL if handled else Status.OPEN, count=count)
+    run_screen(
+        _settings(config, venue=venue, baseurl=baseurl), question, checks, Output(out, as_json)
+    )
+
+
+@app.command()
+def report(
+    venue: Venue = None,
+    baseurl: Baseurl = None,
+    config: Config = None,
+    papers: Annotated[bool, Option("--papers", help="List every paper instead.")] = False,
+    flag: OneFlag = "",
+    search: Search = "",
+    sort: Sort = "",
+    handled: Handled = False,
+    as_json: AsJson = False,
+    out: Out = None,
+    corrections: Annotated[
+        Path | None, Option(help="Write chairs' corrections to this new .json file instead.")
+    ] = None,
+) -> None:
+    """List the reviews that need attention."""
+    from server.cli.lists import Output, run_report, save_corrections
+    from server.console.lists import Question, Status
+
+    settings = _settings(config, venue=venue, baseurl=baseurl)
+    question = Question(search, sort, reason=flag, status=Status.ALL if handled else Status.OPEN)
+    if corrections:
+        save_corrections(settings, corrections)
+    else:
+        run_report(settings, question, papers, Output(out, as_json))
 
 
 @app.command()

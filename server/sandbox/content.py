@@ -32,7 +32,8 @@ def made_up_entries() -> list[Entry]:
     for sample in samples["paper"]:
         text = f"1 Introduction\n{sample['introduction']}\nThis paper is made up, for a demo."
         paper = Paper(sample["title"], sample["abstract"], text)
-        entries.append(Entry(paper, typeset(paper), sample.get("review", [])))
+        pdf = {"whole": typeset(paper), "cut short": typeset(paper)[:200], "missing": None}
+        entries.append(Entry(paper, pdf[sample.get("pdf", "whole")], sample.get("review", [])))
     return entries
 
 
@@ -58,9 +59,15 @@ def entries_from_files(paths: Sequence[Path]) -> list[Entry]:
 
 
 def style_for(entries: Sequence[Entry]) -> Style:
-    """Give a style whose form has every field that these reviews use."""
+    """Give a style whose form has every field that these reviews use.
+
+    Its scale runs from 1 to 5, or to 10 if a rating needs that.
+    """
     names = (name for entry in entries for review in entry.reviews for name in review)
-    rating = {"rating": {"value": {"param": {"type": "float", "optional": True}}}}
+    given = [r["rating"] for entry in entries for r in entry.reviews if "rating" in r]
+    highest = max([5, *given])
+    scale = [min([1, *given]), 5 if highest == 5 else max(10, highest)]
+    rating = {"rating": {"value": {"param": {"type": "float", "range": scale, "optional": True}}}}
     return replace(STYLES["neurips"], form=prose(*names) | rating)
 
 

@@ -30,17 +30,21 @@ class Backlog:
     failures: tuple[Failure, ...]
 
 
-def read_backlog(connection: Connection, *conditions: ColumnElement[bool]) -> Backlog:
-    """`conditions` may name the columns of `jobs` and of `papers`."""
-    own = (jobs.c.venue == papers.c.venue) & (jobs.c.paper == papers.c.paper)
-    chosen = select().select_from(jobs.outerjoin(papers, own)).where(*conditions)
+def read_backlog(connection: Connection, venue: str, among: ColumnElement[bool] | None) -> Backlog:
+    """`among` is a condition on `papers`. Without one, papers that are no longer kept count too."""
+    # Adding nothing makes SQLite read the jobs straight through, which is faster than their index.
+    chosen = select().select_from(jobs).where(jobs.c.venue + "" == venue)
+    if among is not None:
+        some = select(papers.c.paper).where(papers.c.venue == venue, among).correlate(None)
+        chosen = chosen.where(jobs.c.paper.in_(some))
     counts = func.count(), func.count().filter(jobs.c.awaits_pdf), func.count(jobs.c.error)
     total, waiting, failed = connection.execute(chosen.add_columns(*counts)).one()
     listed = (
         chosen.add_columns(papers.c.number, jobs.c.kind, jobs.c.error, jobs.c.attempts)
+        .outerjoin(papers, (jobs.c.venue == papers.c.venue) & (jobs.c.paper == papers.c.paper))
         .where(jobs.c.error.is_not(None))
         .order_by(papers.c.number, jobs.c.kind)
-        .limit(_FAILURES_LISTED)
+        .limit(min(failed, _FAILURES_LISTED))
     )
     failures = (
         Failure(r.number, Kind(r.kind), r.error, r.attempts) for r in connection.execute(listed)

@@ -1,26 +1,33 @@
 """One venue's papers, annotations and PDF texts, as the sync reads and writes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, Table, select, union
+from sqlalchemy import Connection, Table, select, union
 
-from plugin.venue.records import Audience, Kind, Rating
+from plugin.attention.flags import Thresholds
+from plugin.venue.records import Audience
 from server.store import schema
 from server.store.database import Database
-from server.store.records import Analysis, Annotation, Listing, PdfText, StoredPaper
+from server.store.facts import derive, edition_of
+from server.store.loading import load_paper
+from server.store.records import Annotation, Listing, PdfText, StoredPaper
+from server.store.twins import find_twins
 
-_OF_A_PAPER = (schema.papers, schema.annotations, schema.audiences, schema.pdf_texts)
+_SOURCES = (schema.papers, schema.abstracts, schema.annotations, schema.audiences, schema.pdf_texts)
+_OF_A_PAPER = (*_SOURCES, schema.reviews, schema.flags, schema.bands)
 
 
 class Catalog:
-    def __init__(self, database: Database, venue: str) -> None:
+    def __init__(self, database: Database, venue: str, limits: Thresholds | None = None) -> None:
         self._database = database
         self._venue = venue
+        self._limits = limits or Thresholds()
 
     def paper_ids(self) -> set[str]:
-        ids = (select(table.c.paper).filter_by(venue=self._venue) for table in _OF_A_PAPER)
+        ids = (select(table.c.paper).filter_by(venue=self._venue) for table in _SOURCES)
         with self._database.read() as connection:
             return set(connection.scalars(union(*ids)))
 
@@ -30,9 +37,17 @@ class Catalog:
 
     def save_listing(self, listing: Listing) -> None:
         key = {"paper": listing.paper}
-        with self._database.write() as connection:
-            row = {"number": listing.number, "title": listing.title}
-            self._replace(connection, schema.papers, key, [row])
+        row = {"number": listing.number, "title": listing.title}
+        more = (
+            [] if listing.abstract is None else [{"abstract": listing.abstract, "pdf": listing.pdf}]
+        )
+        with self._changing(listing.paper, listing.paper) as connection:
+            known = schema.papers.update().filter_by(venue=self._venue, **key)
+            if not connection.execute(known, row).rowcount:
+                self._replace(
+                    connection, schema.papers, key, [row | {"edition": edition_of(self._limits)}]
+                )
+            self._replace(connection, schema.abstracts, key, more)
             self._set_audience(connection, {**key, "subject": schema.WHOLE_PAPER}, listing.audience)
 
     def save_annotation(self, paper: str, annotation: Annotation) -> None:
@@ -42,11 +57,36 @@ class Catalog:
             "name": annotation.name,
             "rating": annotation.rating and asdict(annotation.rating),
             "note_id": annotation.note_id,
+            "prose": annotation.prose,
             **vars(annotation.analysis),
         }
-        with self._database.write() as connection:
+        with self._changing(paper, *{annotation.subject} - {paper}) as connection:
             self._replace(connection, schema.annotations, key, [row])
             self._set_audience(connection, key, annotation.audience)
+
+    def correct(self, paper: str, review: str, sentence: str, tag: str | None, chair: str) -> None:
+        """A tag of None takes the correction back."""
+        key = {"paper": paper, "subject": review, "sentence": sentence}
+        with self._changing(paper) as connection:
+            rows = [{"tag": tag, "chair": chair}] if tag else []
+            self._replace(connection, schema.corrections, key, rows)
+
+    def mark_handled(self, paper: str, subject: str, reason: str, chair: str | None) -> None:
+        """A chair of None opens it again."""
+        key = {"paper": paper, "subject": subject, "reason": reason}
+        with self._database.write() as connection:
+            self._replace(connection, schema.handled, key, [{"chair": chair}] if chair else [])
+
+    def refresh_lists(self) -> None:
+        """Derive again whatever was derived with other thresholds, or by an older Chairside."""
+        papers, edition = schema.papers, edition_of(self._limits)
+        own = select(papers.c.paper).filter_by(venue=self._venue)
+        with self._database.read() as connection:
+            stale = connection.scalars(own.where(papers.c.edition.is_distinct_from(edition))).all()
+        for paper in stale:
+            with self._changing(paper, *{paper, *self.load(paper).annotations}) as connection:
+                done = papers.update().filter_by(venue=self._venue, paper=paper)
+                connection.execute(done, {"edition": edition})
 
     def mark_posted(self, paper: str, subject: str, note_id: str) -> None:
         key = {"venue": self._venue, "paper": paper, "subject": subject}
@@ -54,12 +94,12 @@ class Catalog:
             connection.execute(schema.annotations.update().filter_by(**key).values(note_id=note_id))
 
     def drop_annotation(self, paper: str, subject: str) -> None:
-        with self._database.write() as connection:
+        with self._changing(paper, subject) as connection:
             for table in (schema.annotations, schema.audiences):
                 self._replace(connection, table, {"paper": paper, "subject": subject}, [])
 
     def forget(self, paper: str) -> None:
-        with self._database.write() as connection:
+        with self._changing(paper, *{paper, *self.load(paper).annotations}) as connection:
             for table in _OF_A_PAPER:
                 self._replace(connection, table, {"paper": paper}, [])
 
@@ -70,7 +110,7 @@ class Catalog:
         return PdfText(row.path, row.text, row.problem) if row else None
 
     def save_pdf_text(self, paper: str, text: PdfText) -> None:
-        with self._database.write() as connection:
+        with self._changing(paper) as connection:
             self._replace(connection, schema.pdf_texts, {"paper": paper}, [asdict(text)])
 
     def is_retracted(self) -> bool:
@@ -90,9 +130,18 @@ class Catalog:
     def purge(self) -> None:
         """Remove everything but the retraction, which has to keep a server from posting."""
         with self._database.write() as connection:
-            for table in (*_OF_A_PAPER, schema.jobs):
+            for table in (*_OF_A_PAPER, schema.jobs, schema.corrections, schema.handled):
                 self._replace(connection, table, {}, [])
         self._database.compact()
+
+    @contextmanager
+    def _changing(self, paper: str, *texts: str) -> Iterator[Connection]:
+        """`texts` are the subjects whose text may change."""
+        with self._database.write() as connection:
+            yield connection
+            derive(connection, self._venue, paper, self._limits)
+            for subject in texts:
+                find_twins(connection, self._venue, paper, subject, self._limits.same_text_share)
 
     def _set_audience(self, connection: Connection, key: dict[str, str], given: Audience) -> None:
         rows = (
@@ -109,42 +158,3 @@ class Catalog:
         connection.execute(table.delete().filter_by(**key))
         if complete := [{**key, **row} for row in rows]:
             connection.execute(table.insert(), complete)
-
-
-def load_paper(connection: Connection, venue: str, paper: str) -> StoredPaper:
-    def rows(table: Table) -> list[RowMapping]:
-        query = select(table).filter_by(venue=venue, paper=paper)
-        return list(connection.execute(query).mappings())
-
-    groups = rows(schema.audiences)
-
-    def audience(subject: str) -> Audience:
-        own = [row for row in groups if row["subject"] == subject]
-        return Audience.of(
-            (row["group_id"] for row in own if row["allowed"]),
-            (row["group_id"] for row in own if not row["allowed"]),
-        )
-
-    listings = (
-        Listing(paper, row["number"], row["title"], audience(schema.WHOLE_PAPER))
-        for row in rows(schema.papers)
-    )
-    annotations = {
-        row["subject"]: _annotation(row, audience(row["subject"]))
-        for row in rows(schema.annotations)
-    }
-    return StoredPaper(next(listings, None), annotations)
-
-
-def _annotation(row: RowMapping, audience: Audience) -> Annotation:
-    return Annotation(
-        subject=row["subject"],
-        kind=Kind(row["kind"]),
-        name=row["name"],
-        rating=row["rating"] and Rating(**row["rating"]),
-        audience=audience,
-        analysis=Analysis(
-            row["fingerprint"], row["model"], row["provisional"], row["result"], row["content"]
-        ),
-        note_id=row["note_id"],
-    )

@@ -73,7 +73,8 @@ class Database:
         except DBAPIError as error:
             reason = str(error.orig).partition("\n")[0]
             fix = (
-                "Check free disk space. If the file is damaged, move it away: a sync rebuilds it."
+                "Check free disk space. If the file is damaged, move it away: a sync rebuilds it, "
+                "except for corrections and handled marks."
                 if self._dialect == "sqlite"
                 else "Check database_url, PGPASSWORD and the account's rights."
             )

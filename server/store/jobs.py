@@ -55,9 +55,9 @@ class JobQueue:
 
     def backlog(self, number: int | None = None) -> Backlog:
         """Sum up every job, whoever asks. Pages use `View.backlog`."""
-        one_paper = [papers.c.number == number] if number else []
+        one_paper = papers.c.number == number if number else None
         with self._database.read() as connection:
-            return read_backlog(connection, jobs.c.venue == self._venue, *one_paper)
+            return read_backlog(connection, self._venue, one_paper)
 
     def finish(self, job: Job) -> None:
         with self._database.write() as connection:

@@ -1,25 +1,35 @@
 """What the store keeps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from plugin.corrections import Corrections, corrected
+from plugin.records import TaggedSentence
 from plugin.venue.records import Audience, Kind, NoteContent, Rating
 
 
 @dataclass(frozen=True)
 class Listing:
-    """A paper as the pages list it."""
+    """A paper as the pages list it. `pdf` is empty if the form asks for none, and None if missing.
+
+    `abstract` is None in a database from before abstracts were kept, until the next sync.
+    """
 
     paper: str
     number: int
     title: str
     audience: Audience
+    abstract: str | None = None
+    pdf: str | None = ""
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """A model's answer, as data and as a note. A provisional one still lacks the paper's PDF."""
+    """A model's answer, as data and as a note. A provisional one still lacks the paper's PDF.
+
+    The note has the chairs' corrections, and the data does not.
+    """
 
     fingerprint: str
     model: str
@@ -39,12 +49,23 @@ class Annotation:
     audience: Audience
     analysis: Analysis
     note_id: str | None
+    prose: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class StoredPaper:
     listing: Listing | None
     annotations: Mapping[str, Annotation]
+    corrections: Mapping[str, Corrections] = field(default_factory=dict)
+
+    @property
+    def reviews(self) -> list[Annotation]:
+        found = (known for known in self.annotations.values() if known.kind is Kind.TAGS)
+        return sorted(found, key=lambda review: (len(review.name), review.name))
+
+    def sentences(self, review: Annotation) -> list[TaggedSentence]:
+        tagged = map(TaggedSentence.from_json, review.analysis.result["sentences"])
+        return corrected(tagged, self.corrections.get(review.subject, {}))
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Context:
         self.settings = link.settings
         self.database = database
         self.models = models
-        self.catalog = Catalog(database, link.settings.venue)
+        self.catalog = Catalog(database, link.settings.venue, link.settings)
         self.jobs = JobQueue(database, link.settings.venue)
         self.tally = Tally()
         self._heed_retraction = heed_retraction

@@ -41,10 +41,15 @@ class Item:
 
     def annotation(self, analysis: Analysis, note_id: str | None) -> Annotation:
         source = self.source
-        kind, rating = (
-            (Kind.TAGS, source.rating) if isinstance(source, Review) else (Kind.SCORES, None)
-        )
-        return Annotation(source.id, kind, self.name, rating, self.page_audience, analysis, note_id)
+        rest = (self.page_audience, analysis, note_id)
+        if isinstance(source, Review):
+            return Annotation(source.id, Kind.TAGS, self.name, source.rating, *rest, source.prose)
+        return Annotation(source.id, Kind.SCORES, self.name, None, *rest)
+
+    def fingerprint_in(self, stored: StoredPaper) -> str:
+        """Chairs' corrections shape the note too."""
+        corrections = sorted(stored.corrections.get(self.source.id, {}).items())
+        return _digest([self.fingerprint, corrections]) if corrections else self.fingerprint
 
     def is_shown_by(self, note: OwnNote, content: NoteContent) -> bool:
         return not note.deleted and (note.audience, note.content) == (self.audience, content)
@@ -95,8 +100,8 @@ class Plan:
 
 def reusable_analysis(item: Item, stored: StoredPaper) -> Analysis | None:
     known = stored.annotations.get(item.source.id)
-    if known and known.analysis.fingerprint == item.fingerprint and not known.analysis.provisional:
-        return known.analysis
+    if known and known.analysis.fingerprint == item.fingerprint_in(stored):
+        return None if known.analysis.provisional else known.analysis
     return None
 
 
@@ -134,13 +139,12 @@ def _goal(thread: Thread, kind: Kind, rules: Rules) -> Goal:
         return Goal(None, (), post=False)
 
     def item(source: Submission | Review, parent: str, audience: Audience, text: object) -> Item:
-        inputs = json.dumps([text, rules.versions[kind], WORDING_VERSION])
         return Item(
             source,
             invitation=f"{parent}/-/{kind.invitation_name}",
             audience=audience,
             page_audience=enforceable(audience, layout),
-            fingerprint=hashlib.sha256(inputs.encode()).hexdigest(),
+            fingerprint=_digest([text, rules.versions[kind], WORDING_VERSION]),
         )
 
     path = layout.paper_path(paper.number)
@@ -155,4 +159,10 @@ def _goal(thread: Thread, kind: Kind, rules: Rules) -> Goal:
         ]
     post = rules.settings.posts(kind) and not rules.retracted
     listed_to = enforceable(paper_audience(paper, layout), layout)
-    return Goal(Listing(paper.id, paper.number, paper.title, listed_to), tuple(items), post)
+    pdf = paper.pdf or (None if "pdf" in layout.submission_fields else "")
+    listing = Listing(paper.id, paper.number, paper.title, listed_to, paper.abstract, pdf)
+    return Goal(listing, tuple(items), post)
+
+
+def _digest(inputs: object) -> str:
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()

@@ -15,6 +15,7 @@ class Intention:
     """To `recheck` is to run the model again, and update the note only if it then differs."""
 
     action: Literal["post", "update", "recheck", "remove"]
+    paper: str
     kind: Kind
     invitation: str
     audience: Audience
@@ -31,12 +32,12 @@ def intentions(context: Context, number: int | None) -> Iterator[Intention]:
 def _of_thread(context: Context, thread: Thread, kind: Kind, rules: Rules) -> Iterator[Intention]:
     plan, stored = make_plan(thread, kind, rules), context.catalog.load(thread.id)
     for stray in (note for note in plan.strays if note.kind is kind):
-        yield Intention("remove", kind, stray.invitation, stray.audience, None)
+        yield Intention("remove", thread.id, kind, stray.invitation, stray.audience, None)
     for item in plan.goal.items if plan.goal.post else ():
         note, analysis = plan.notes.get(item.invitation), reusable_analysis(item, stored)
         if note is None or note.deleted:
-            yield Intention("post", kind, item.invitation, item.audience, item)
+            yield Intention("post", thread.id, kind, item.invitation, item.audience, item)
         elif analysis is None and note.audience == item.audience:
-            yield Intention("recheck", kind, item.invitation, item.audience, item)
+            yield Intention("recheck", thread.id, kind, item.invitation, item.audience, item)
         elif analysis is None or not item.is_shown_by(note, analysis.content):
-            yield Intention("update", kind, item.invitation, item.audience, item)
+            yield Intention("update", thread.id, kind, item.invitation, item.audience, item)

@@ -53,7 +53,7 @@ class Reconciliation:
         analysis = reusable_analysis(item, stored)
         try:
             if analysis is None:
-                analysis = analyse(item, context.models, context.catalog)
+                analysis = analyse(item, context.models, context.catalog, stored)
                 context.tally.record(Event.ANALYSED, plan.kind, plan.paper)
             self.provisional |= analysis.provisional
             # Stored before it is posted, so that a failed post costs no second inference.

@@ -10,6 +10,7 @@ from server.sync.plan import Plan, Rules, make_plan
 
 def full_pass(context: Context, on_paper: Callable[[], None] = lambda: None) -> None:
     """This sees what a poll cannot: notes changed by hand, hidden reviews, new settings."""
+    context.catalog.refresh_lists()
     rules, unseen = context.rules(), context.catalog.paper_ids()
     for thread in context.link.reader.threads():
         if context.link.connection.stop.is_set():

@@ -4,6 +4,7 @@ import logging
 import secrets
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -18,6 +19,7 @@ from server.sync.worker import Worker
 _IDLE_SECONDS = 0.25
 _STOP_SECONDS = 20
 _RUNS_KEPT = 100
+_PACE_SECONDS, _JOBS_TIMED = 600, 500
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +44,7 @@ class SyncService:
         self._in_touch = False
         self._full_pass_due = 0.0
         self._runs: dict[str, Run] = {}
+        self._job_ends: deque[float] = deque(maxlen=_JOBS_TIMED)
         self._lock = threading.Lock()
         self._wake = threading.Event()
         self._stop = context.link.connection.stop
@@ -76,6 +79,12 @@ class SyncService:
     def find_run(self, run_id: str) -> Run | None:
         self._close_runs()
         return self._runs.get(run_id)
+
+    def seconds_for(self, jobs: int) -> float | None:
+        """Estimate from the pace of the last minutes, if there has been one."""
+        now = time.monotonic()
+        ends = [end for end in self._job_ends.copy() if now - end < _PACE_SECONDS]
+        return jobs * (now - ends[0]) / len(ends) if len(ends) > 2 else None
 
     def cycle(self) -> None:
         """Poll, and make a full pass if one is due."""
@@ -139,7 +148,7 @@ class SyncService:
                 self._wake.wait(wait)
 
     def _work(self, kind: Kind) -> None:
-        worker = Worker(self.context, kind)
+        worker = Worker(self.context, kind, lambda: self._job_ends.append(time.monotonic()))
         while not self._stop.is_set():
             try:
                 busy = self._in_touch and worker.step()

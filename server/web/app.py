@@ -6,7 +6,17 @@ from collections.abc import Mapping
 from flask import Flask, Response, g, request
 
 from server.sync.service import SyncService
-from server.web import inference_api, operations, pages, sign_in, venue_api
+from server.web import (
+    inference_api,
+    lists,
+    operations,
+    overview,
+    paper,
+    sign_in,
+    try_it,
+    venue_api,
+    wording,
+)
 from server.web.caller import Site, current_session, require_login
 from server.web.errors import error_reply
 from server.web.gate import Gate
@@ -24,11 +34,12 @@ _log = logging.getLogger(__name__)
 
 def create_app(sync: SyncService, links: Mapping[str, str] | None = None) -> Flask:
     app, metrics = Flask(__name__), operations.Metrics(sync)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_JSON_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = MAX_JSON_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["chairside"] = Site(sync, Gate(sync.context.link), dict(links or {}))
     app.extensions["metrics"] = metrics
-    for module in (inference_api, operations, pages, sign_in, venue_api):
+    pages = (lists, overview, paper, sign_in, try_it, wording)
+    for module in (inference_api, operations, venue_api, *pages):
         app.register_blueprint(module.routes)
     app.before_request(require_login)
     app.register_error_handler(Exception, error_reply)

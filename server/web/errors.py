@@ -19,7 +19,8 @@ def error_reply(error: Exception) -> Response:
     wants_html = "text/html" in request.accept_mimetypes.values()
     in_browser = wants_html and not request.path.startswith("/api")
     if in_browser and status == 401:
-        return redirect(url_for("sign_in.form", next=request.path if request.path != "/" else None))
+        wanted = request.full_path.rstrip("?") if request.method == "GET" else "/"
+        return redirect(url_for("sign_in.form", next=wanted if wanted != "/" else None))
     response = make_response(
         render_template("error.html", status=status, message=message)
         if in_browser

@@ -30,13 +30,14 @@ def _one_or_many(schema: Json) -> Json:
 
 _SENTENCES = _array(
     _object(
-        *("field", "start", "end"),
+        *("field", "start", "end", "corrected"),
         text=_TEXT,
         tag={"enum": list(TAGS)},
         confidence=_NUMBER,
         unsure=_FLAG,
         aspect={"enum": [*SENTENCE_ASPECTS, None]},
         tagged=_FLAG,
+        corrected=_FLAG,
         field=_TEXT,
         start=_INTEGER,
         end=_INTEGER,

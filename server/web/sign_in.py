@@ -1,6 +1,5 @@
 """Signing in and out in a browser."""
 
-import re
 import secrets
 from urllib.parse import urlsplit
 
@@ -11,13 +10,13 @@ from werkzeug.exceptions import Forbidden, NotFound, TooManyRequests
 from plugin.adapter.credentials import Credentials
 from plugin.adapter.errors import LoginError
 from server.settings import is_loopback
+from server.web.arguments import own_address
 from server.web.caller import SESSION_COOKIE, check_csrf, current_session, public, site
 from server.web.gate import SESSION_SECONDS
 
 routes = Blueprint("sign_in", __name__)
 
 _FORM_COOKIE = "chairside_form"
-_OWN_PATH = re.compile(r"(?:/[\w-]+)+", re.ASCII)
 
 
 @routes.get("/sign-in")
@@ -69,8 +68,7 @@ def sign_out() -> Response:
 def _enter(profile: str) -> Response:
     session = site().gate.open_session(profile)
     site().gate.sessions.drop(request.cookies.get(SESSION_COOKIE, ""))
-    wanted = request.args.get("next", "")
-    response = redirect(wanted if _OWN_PATH.fullmatch(wanted) else url_for("pages.papers"), 303)
+    response = redirect(own_address(request.args.get("next")) or url_for("overview.front"), 303)
     return _with_cookie(response, SESSION_COOKIE, session.id)
 
 

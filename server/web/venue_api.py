@@ -63,6 +63,7 @@ def _paper(paper: AnnotatedPaper) -> dict[str, object]:
                 "name": review.name,
                 "rating": review.rating and asdict(review.rating),
                 **_result(review),
+                "sentences": [tagged.to_json() for tagged in paper.sentences[review.subject]],
             }
             for review in paper.reviews
         ],

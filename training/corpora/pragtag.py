@@ -31,9 +31,12 @@ class LabelledReview:
 
 @dataclass(frozen=True)
 class Splits:
+    """`from_chairs` counts the training reviews that are corrections from a console."""
+
     train: list[LabelledReview]
     validation: list[LabelledReview]
     test: list[LabelledReview]
+    from_chairs: int = 0
 
 
 def sentences_of(reviews: Sequence[LabelledReview]) -> list[str]:

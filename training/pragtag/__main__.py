@@ -24,6 +24,7 @@ _USED_ONLY_BY = {
     "--pool-size": [Condition.FULL, Condition.LOW, Condition.ZERO],
     "--labelling": [Condition.FULL, Condition.LOW],
     "--other-encoder": [Condition.LOW],
+    "--corrections": [Condition.PLAIN, Condition.FULL],
 }
 
 
@@ -38,6 +39,9 @@ def main(
     ] = Preset.CPU,
     pool: Annotated[
         list[Path] | None, Option(help="A file of unlabelled reviews. Repeat for more.")
+    ] = None,
+    corrections: Annotated[
+        list[Path] | None, Option(help="Chairs' corrections from the console, to learn from too.")
     ] = None,
     pool_size: Annotated[int | None, Option(min=1, help="Sentences drawn from the pool.")] = None,
     labelling: Annotated[Labelling | None, Option(help="How a vote labels the pool.")] = None,
@@ -57,7 +61,7 @@ def main(
 
     Where the data folder has disapere/dev.json, the taggers are also tested on it.
     """
-    given = (members, pool, pool_size, labelling, other_encoder)
+    given = (members, pool, pool_size, labelling, other_encoder, corrections)
     for (flag, users), value in zip(_USED_ONLY_BY.items(), given, strict=True):
         if value and condition not in users:
             raise InputError(f"{flag} needs --condition {' or '.join(users)}.")
@@ -81,6 +85,8 @@ def main(
     settings = replace(preset_settings(condition, preset), **changes)
 
     corpus = load_pragtag(data)
+    own = [review for file in corrections or () for review in load_labelled(file)]
+    corpus = replace(corpus, train=[*corpus.train, *own], from_chairs=len(own))
     tests = {PRAGTAG_TEST: corpus.test}
     if (disapere := data / "disapere" / "dev.json").is_file():
         tests[DISAPERE_TEST] = load_labelled(disapere)

@@ -10,7 +10,7 @@ from pathlib import Path
 from plugin.errors import InputError
 from training.corpora.arr import load_arr
 from training.corpora.pool import load_pool
-from training.corpora.pragtag import Splits, examples_of, load_low, sentences_of
+from training.corpora.pragtag import LabelledReview, Splits, examples_of, load_low, sentences_of
 from training.encoder import find_encoder
 from training.pragtag.classifier import TrainingSet
 from training.pragtag.labelling import by_rules
@@ -56,7 +56,7 @@ def _plain(study: Study, corpus: Splits) -> Plan:
         study.add(f"plain {n + 1}", given(corpus.train), study.settings.epochs)
         for n in range(study.settings.members)
     ]
-    return Plan(study, [stage("Plain fine-tuning", *members)], f"{len(corpus.train)} {_PRAGTAG}")
+    return Plan(study, [stage("Plain fine-tuning", *members)], _credit(corpus.train, corpus))
 
 
 def _full(study: Study, corpus: Splits, pool: Sequence[str]) -> Plan:
@@ -90,7 +90,7 @@ def _full(study: Study, corpus: Splits, pool: Sequence[str]) -> Plan:
         stage("Phase 4: the five of phases 1 to 3", *ensemble),
         stage("With a sixth, trained on validation too", *ensemble, extra, saw_validation=True),
     ]
-    return Plan(study, stages, f"{len(everything)} {_PRAGTAG}, {_augmented(pool)}")
+    return Plan(study, stages, f"{_credit(everything, corpus)}, {_augmented(pool)}")
 
 
 def _low(study: Study, corpus: Splits, pool: Sequence[str]) -> Plan:
@@ -146,6 +146,11 @@ def _zero(settings: Settings, data: Path, out: Path) -> Plan:
         f"{len(sample):,} sentences of ARR-22 (NLPeer, under its terms), labelled by their form "
         "section and by rule",
     )
+
+
+def _credit(reviews: Sequence[LabelledReview], corpus: Splits) -> str:
+    own = f" and sentences of {corpus.from_chairs} reviews as chairs corrected them"
+    return f"{len(reviews) - corpus.from_chairs} {_PRAGTAG}{own if corpus.from_chairs else ''}"
 
 
 def _augmented(pool: Sequence[str]) -> str:

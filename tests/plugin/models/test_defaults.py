@@ -1,7 +1,6 @@
 """The shipped models. Running them needs their base encoders, which `chairside prepare` fetches."""
 
 import pytest
-from huggingface_hub import try_to_load_from_cache
 
 from plugin.models.bundle import DEFAULT_SCORER, DEFAULT_TAGGER, open_bundle
 from plugin.models.manifest import SMALL_FOLDER
@@ -11,15 +10,6 @@ from plugin.records import ASPECTS, TAGS, Paper, Sentence
 from tests.support.rig import ROOT
 
 TAGGERS = [DEFAULT_TAGGER, DEFAULT_TAGGER / SMALL_FOLDER]
-
-
-@pytest.fixture
-def base_encoders():
-    for base in (open_bundle(folder).manifest.base for folder in (*TAGGERS, DEFAULT_SCORER)):
-        if not all(
-            try_to_load_from_cache(base.name, f, revision=base.revision) for f in base.checksums
-        ):
-            pytest.skip("the base encoders are not downloaded; run `chairside prepare`")
 
 
 def test_the_defaults_are_whole_thin_and_pinned():

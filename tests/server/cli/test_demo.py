@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import requests
 
+from plugin.attention.flags import TITLES
 from tests.support.rig import REVIEW, ROOT
 
 
@@ -44,13 +45,22 @@ def test_the_demo_prints_links_that_sign_in_and_show_the_notes(tmp_path, monkeyp
         counts = [
             re.search(r"<h1>(\d+)", requests.get(url).text)[1] for url in (area_chair, author)
         ]
-        assert counts == ["6", "11"]
+        assert counts == ["7", "13"]
         with requests.Session() as browser:
             page = browser.get(f"{browser.get(chair).url}papers/1").text
         assert page.count("Posted as note") == 4
         assert len(list(tmp_path.glob("chairside-*"))) == 1
     assert list(tmp_path.glob("chairside-*")) == []
     assert not (tmp_path / "data").exists()
+
+
+def test_the_demo_sets_off_every_flag_and_check(base_encoders, monkeypatch):
+    for name in ("TAGGER", "SCORER"):
+        monkeypatch.delenv(f"CHAIRSIDE_{name}")
+    with running("demo", "--port", "0", until="Ctrl-C") as out, requests.Session() as browser:
+        home = browser.get(re.findall(r"http://\S+", out)[0]).url
+        listed = "".join(browser.get(f"{home}{name}.csv").text for name in ("attention", "checks"))
+    assert [title for title in TITLES.values() if f'"{title}"' not in listed] == []
 
 
 def test_the_demo_takes_the_users_files(chairside):

@@ -3,15 +3,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from plugin.venue.records import Audience, Kind
+from plugin.venue.roles import Roles
+from server.console.lists import Question
+from server.console.papers import list_papers
 from server.store.catalog import Catalog
 from server.store.database import DATABASE_FILE, Database, StoreError
 from server.store.jobs import JobQueue
 from server.store.records import Listing, PdfText
 from server.store.schema import metadata
+from server.store.view import View
 
 
 @pytest.fixture
@@ -23,6 +28,26 @@ def database(database_url, tmp_path):
 def test_the_migrations_build_the_declared_schema(database):
     with database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_database_of_the_first_format_opens_whole(database_url, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(command, "upgrade", lambda config, _, up=command.upgrade: up(config, "1"))
+        with closing(Database(database_url, tmp_path)) as old, old.write() as connection:
+            result = '{"sentences": [{"text": "Weak.", "tag": "Weakness", "confidence": 0.9}]}'
+            for row in (
+                "papers VALUES ('V', 'p', 7, 'Old')",
+                "annotations VALUES ('V', 'p', 'r', 'tags', 'Review1', 'f', 'm', 'null', false, "
+                f"'note', '{result}', '{{}}')",
+                "audiences VALUES ('V', 'p', '', true, 'PC'), ('V', 'p', 'r', true, 'PC')",
+            ):
+                connection.exec_driver_sql(f"INSERT INTO {row}")
+    with closing(Database(database_url, tmp_path)) as database:
+        Catalog(database, "V").refresh_lists()
+        view = View(database, "V", Roles("~A", frozenset(["PC"]), True, True, *[frozenset()] * 2))
+        assert view.papers(0, 1)[0].reviews[0].note_id == "note"
+        [row] = list_papers(view, Question(search="old")).rows
+        assert (row["number"], row["weaknesses"]) == (7, 1)
 
 
 def test_servers_that_start_together_migrate_once(database_url, tmp_path):

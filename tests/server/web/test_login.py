@@ -90,8 +90,8 @@ def test_a_second_factor_is_passed_on(web, rig):
 def test_a_pasted_token_or_the_demo_link_signs_in(web, rig):
     token, browser = rig.sandbox.accounts.token(rig.venue.area_chair), web.browser()
     web.sign_in(browser, {"token": token})
-    assert "Assigned paper" in browser.get("/").text
-    assert "Third paper" in web.browser().get("/sign-in/demo-secret", follow_redirects=True).text
+    assert "Assigned paper" in browser.get("/papers").text
+    assert "<h1>3 papers" in web.browser().get("/sign-in/demo-secret", follow_redirects=True).text
     assert web.browser().get("/sign-in/guess").status_code == 404
 
 

@@ -29,7 +29,7 @@ def test_an_author_finds_no_trace_of_their_paper(web_on_each_database, rig):
     assert script.get("/api/sync").json["jobs"] == nothing
     assert script.get("/metrics").status_code == 403
     front = browser.get("/").text
-    assert "<h1>2 papers</h1>" in front
+    assert "<h1>2 papers, 3 reviews</h1>" in front
     assert not [word for word in ("Paper by a chair", "A reason", "Jobs") if word in front]
     assert browser.get("/papers/2").text == browser.get("/papers/99").text.replace("r 99", "r 2")
 
@@ -75,7 +75,7 @@ def test_titles_and_reviews_show_as_text(web, rig):
     rig.venue.edit(review, {"review": "<img src=x> [unclear](x) unclear unclear unclear."})
     web.sync()
     browser = web.signed_in(rig.venue.program_chair)
-    front, page = browser.get("/"), browser.get("/papers/3")
+    front, page = browser.get("/papers"), browser.get("/papers/3")
     assert "&lt;script&gt;alert(1)" in front.text
     assert "&lt;img src=x&gt; [unclear](x)" in page.text
     assert "<script" not in front.text + page.text

@@ -1,12 +1,11 @@
 """What is measured on held-out papers."""
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.stats import rankdata
+from scipy.stats import binomtest, rankdata
 
 from plugin.models.manifest import INTERVAL_COVERAGE, AspectSpec, Figure
 from plugin.models.scoring import HIGHEST, LOWEST, Column
-from training.bootstrap import resamples, summarised
+from training.bootstrap import Summary, resamples, summarised
 from training.gamma.scorer.corpus import HIGH, LEAST_PAPERS, Corpus, Mask
 from training.gamma.scorer.stack import HeldOut
 
@@ -22,8 +21,10 @@ def spearman(first: Column, second: Column) -> Column:
     return np.asarray((a * b).sum(axis=1) / np.maximum(spread, 1e-9))
 
 
-def share(hits: NDArray[np.generic]) -> Column:
-    return np.asarray(hits.astype(float)[resamples(len(hits))].mean(axis=1))
+def share(hits: Mask) -> Summary:
+    """The interval is Wilson's. A bootstrap would be certain whenever every case is a hit."""
+    low, high = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
+    return float(hits.mean()), float(low), float(high)
 
 
 def measured(corpus: Corpus, held: HeldOut) -> AspectSpec:
@@ -31,14 +32,14 @@ def measured(corpus: Corpus, held: HeldOut) -> AspectSpec:
     values, count = corpus.values[name][papers], int(papers.sum())
     data = f"held-out papers of {', '.join(np.unique(corpus.venues[papers]))}"
 
-    def figure(metric: str, of: Column, baseline: float, trivial: str, n: int = count) -> Figure:
-        value, low, high = summarised(of)
+    def figure(metric: str, of: Summary, baseline: float, trivial: str, n: int = count) -> Figure:
+        value, low, high = of
         ends = {"value": value, "low": low, "high": high, "baseline": baseline}
         return Figure(metric=metric, count=n, data=data, baseline_name=trivial, **ends)
 
     shown, is_high = values.clip(LOWEST, HIGHEST), values >= HIGH
     inside = (found.low[papers] <= shown) & (shown <= found.high[papers])
-    brier = share(np.square(found.p_high[papers] - is_high))
+    brier = summarised(np.square(found.p_high[papers] - is_high)[resamples(count)].mean(axis=1))
     shortlists = {}
     for percent in _SHORTLIST_PERCENTS if name == "recommendation" else ():
         weak, chance = weak_in_shortlist(corpus, held, papers, percent)
@@ -47,7 +48,7 @@ def measured(corpus: Corpus, held: HeldOut) -> AspectSpec:
             shortlists[percent] = figure(metric, share(weak), chance, "chance", len(weak))
     return AspectSpec(
         **dict(held.stage),
-        skill=figure("Spearman", spearman(found.score[papers], values), 0, "guessing"),
+        skill=figure("Spearman", summarised(spearman(found.score[papers], values)), 0, "guessing"),
         details=(
             figure("coverage of the range", share(inside), INTERVAL_COVERAGE, "an exact range"),
             figure("Brier score of p_high", brier, float(is_high.var()), "the base rate"),

@@ -13,7 +13,7 @@ from training.gamma.scorer.figures import share, spearman, weak_in_shortlist
 from training.gamma.scorer.last_stage import CHOICES, weigh
 from training.gamma.scorer.passages import PassageModel
 from training.gamma.scorer.stack import HeldOut, Stack
-from training.tables import cell, table
+from training.tables import cell, table, written
 
 
 def data_table(corpus: Corpus) -> str:
@@ -73,5 +73,5 @@ def _test_rows(corpus: Corpus, results: Sequence[HeldOut]) -> Iterator[list[str]
                 answers = held.found.score, baseline(venue, part).scores(aspect)
                 ours, theirs = (spearman(a[own], corpus.values[aspect][own]) for a in answers)
                 weak, chance = weak_in_shortlist(corpus, held, own, 10)
-                cells = map(cell, (ours, theirs, ours - theirs, share(weak)))
+                cells = [*map(cell, (ours, theirs, ours - theirs)), written(share(weak))]
                 yield [venue, aspect, part, f"{own.sum():,}", *cells, f"{chance:.3f}"]

@@ -40,7 +40,7 @@ def train_scorer(
     sections = [
         "# The scorer",
         "Figures are Spearman correlations with the reviewers' mean; guessing gets 0. Brackets are "
-        "95% bootstrap intervals over papers, paired where they are of a difference.",
+        "95% intervals: bootstrapped over papers, paired for a difference; Wilson's for a share.",
         verdict,
         *("## Papers", report.data_table(corpus)),
         *("## Held out", report.test_table(corpus, results)),
