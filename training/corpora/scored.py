@@ -28,7 +28,7 @@ _ASPECT_OF = {
     "significance": "impact",
 }
 _NO_SCORE = re.compile(r"(?i)-?|n/?a|nan|none|null|not applicable")
-_NUMBER = r"-?\d{1,6}(?:[.,]\d{1,20})?"
+_NUMBER = r"-?\d{1,6}(?:[.,]\d{1,20})?(?:[eE][+-]?\d{1,2})?"
 _CHOICE = re.compile(rf"({_NUMBER})(?:\s*[:=(-]\s*|\s+)[^\W\d].*", re.DOTALL)
 _BETWEEN = re.compile(r"\s*[;|]\s*|,?\s+")
 

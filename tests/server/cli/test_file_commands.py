@@ -108,5 +108,5 @@ def test_first_use_and_the_demo_need_no_training_library(tmp_path, monkeypatch):
         text=True,
     )
     assert demo.returncode == 0, demo.stderr
-    assert "has 12 papers" in demo.stdout
+    assert "has 14 papers" in demo.stdout
     assert "Posted 0 notes, updated 0, removed 0." in demo.stdout

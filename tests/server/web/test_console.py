@@ -6,17 +6,22 @@ import json
 import re
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import numpy as np
 import openpyxl
 import pytest
+from scipy.stats import spearmanr
 from sqlalchemy import select
 
 from plugin.corrections import sentence_key
 from plugin.models.manifest import Figure
 from plugin.venue.records import Kind
+from server.console.agreement import agreement
 from server.store import schema
 from server.sync.once import sync_once
 from server.sync.tally import Event
+from server.web import wording
 from tests.support.commands import run_main
 from tests.support.rig import REVIEW, pdf
 
@@ -279,3 +284,22 @@ def test_the_overview_shows_progress_time_left_and_failures(web, rig):
     asked = browser.post("/sync", data={"csrf": web.csrf(page)}, follow_redirects=True)
     assert "A full pass was asked for" in asked.text
     assert web.script(rig.venue.area_chair).post("/sync").status_code == 403
+
+
+def test_a_papers_page_links_to_the_forum_and_keeps_all_of_a_reviews_text(web, rig, monkeypatch):
+    (paper, review, _), text = web.papers[0], "## Points\n\n1. It is unclear.\n\n---\n\nThanks. :)"
+    rig.venue.edit(review, {"review": text})
+    web.sync()
+    monkeypatch.setitem(wording._FORUM_SITES, urlsplit(rig.sandbox.url).netloc, "forum.example")
+    page = web.script().get("/papers/1").text
+    assert f"https://forum.example/forum?id={paper['id']}&amp;noteId={review['id']}" in page
+    prose = re.search(r'<div class="prose">(.*?)</div>', page, re.DOTALL)[1]
+    assert re.sub(r"<a .*?</a>&nbsp;|<[^>]*>", "", prose) == text
+
+
+def test_agreement_is_spearmans_with_ties():
+    scores, ratings = np.random.default_rng(0).integers(5, size=(2, 200)).astype(float)
+    found = agreement(scores, scores + ratings)
+    assert found.value == pytest.approx(spearmanr(scores, scores + ratings)[0])
+    assert 0.5 < found.low < found.value < found.high < 0.85
+    assert "no better than guessing" in str(agreement(np.ones(200), ratings))

@@ -47,7 +47,7 @@ def test_a_corpus_that_cannot_be_measured_on_is_refused(papers):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("c.csv", "Title,Abstract,Rating,Correctness\nA,x,5; 6,3\nB,y,,N/A\n"),
+        ("c.csv", "Title,Abstract,Rating,Correctness\nA,x,5; 6,3.0E+00\nB,y,,N/A\n"),
         ("c.csv", 'title;abstract;rating;correctness\nA;x;5,5;"2, 4"\nB;y;;\n'),
         ("c.csv", "title,abstract,rating,soundness\nA,x,5: weak,3 good\nB,y,,\nA,x,6: fair,\n"),
         (
