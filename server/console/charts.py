@@ -34,15 +34,17 @@ def totals(view: View, scorer_version: str) -> Totals:
         reviews.c.paper.in_(select(papers.c.paper).where(visible, ~sight.every_review())),
         sight.reviews(reviews),
     )
-    by_score = select(papers.c.score, func.count()).where(
-        visible, papers.c.model == scorer_version, papers.c.score.is_not(None)
+    by_score = (
+        select(papers.c.score, func.count())
+        .where(visible, papers.c.model == scorer_version, papers.c.score.is_not(None))
+        .group_by(papers.c.score)
     )
     with view.read() as connection:
         every = connection.execute(whole).all()
         groups = [tuple(row) for row in every if row.summed]
         if len(groups) < len(every):
             groups += map(tuple, connection.execute(rest.group_by(reviews.c.rating)))
-        scored = connection.execute(by_score.group_by(papers.c.score)).all()
+        scored = connection.execute(by_score).all() if view.roles.program_chair else []
     ratings: Counter[float] = Counter()
     for given, times, *_ in groups:
         for rating in () if given is None else str(given).split():
@@ -52,7 +54,7 @@ def totals(view: View, scorer_version: str) -> Totals:
         papers=sum(row[1] for row in every),
         reviews=sum(row[2] for row in groups),
         ratings=_bars(ratings, step),
-        scores=_bars(dict(scored), _SCORE_STEP) if view.roles.program_chair else {},
+        scores=_bars(dict(scored), _SCORE_STEP),
         make_up={tag: sum(row[3 + at] for row in groups) for at, tag in enumerate(TAGS)},
     )
 

@@ -42,7 +42,9 @@ def _flag(connection: Connection, venue: str, paper: str, subject: str, least: f
         .order_by(func.count().desc(), bands.c.subject)
     )
     candidates = connection.execute(near.limit(_MOST_COMPARED)).all()
-    phrases = _phrases(connection, venue, paper, subject) if candidates else phrases_of("")
+    if not candidates:
+        return
+    phrases = _phrases(connection, venue, paper, subject)
     found = [(shared(phrases, _phrases(connection, *c)), c.paper, c.subject) for c in candidates]
     reason = Reason.DUPLICATE if paper == subject else Reason.SAME_TEXT
     texts = "abstracts" if paper == subject else "reviews"
