@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from plugin.adapter.attachments import MAX_BATCH, download_pdfs
+from plugin.adapter.attachments import download_pdfs
 from plugin.adapter.errors import PlatformError, RateLimitError
 from plugin.errors import InputError
 from plugin.notes.audience import tag_audience
@@ -63,11 +63,12 @@ def _entries(link: VenueLink) -> Iterator[_Entry]:
 
 def _fetch_pdfs(link: VenueLink, catalog: Catalog, papers: Sequence[Submission]) -> None:
     missing = [paper for paper in papers if paper.pdf and not catalog.pdf_text(paper.id, paper.pdf)]
+    size = link.settings.pdf_batch
     try:
         with progress_bars() as progress:
             task = progress.add_task("Reading PDFs", total=len(missing))
-            for at in range(0, len(missing), MAX_BATCH):
-                for paper, found in download_pdfs(link.connection, missing[at : at + MAX_BATCH]):
+            for at in range(0, len(missing), size):
+                for paper, found in download_pdfs(link.connection, missing[at : at + size]):
                     if not isinstance(found, PlatformError):
                         catalog.save_pdf_text(paper.id, pdf_text(paper.pdf or "", found))
                     progress.advance(task)
