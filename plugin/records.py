@@ -84,9 +84,12 @@ class TaggedSentence:
 
 @dataclass(frozen=True)
 class Paper:
+    """`hidden` quotes text of its PDF that a reader cannot see. No model reads that."""
+
     title: str
     abstract: str
     text: str = ""
+    hidden: str = ""
 
     @property
     def length(self) -> int:

@@ -17,6 +17,7 @@ class Reason(StrEnum):
     PLACEHOLDER = "placeholder"
     NO_PDF = "no_pdf"
     BAD_PDF = "bad_pdf"
+    HIDDEN_TEXT = "hidden_text"
     DUPLICATE = "duplicate"
     UNRANKED = "unranked"
 
@@ -34,6 +35,7 @@ OF_PAPERS = {
     Reason.PLACEHOLDER: "Placeholder abstract",
     Reason.NO_PDF: "Missing PDF",
     Reason.BAD_PDF: "Unreadable PDF",
+    Reason.HIDDEN_TEXT: "Hidden text",
     Reason.DUPLICATE: "Near-duplicate",
     Reason.UNRANKED: "Not ranked",
 }

@@ -14,4 +14,6 @@ def tag_result(tagger: Tagger, review: ReviewInput) -> dict[str, Any]:
 
 def score_result(scorer: Scorer, paper: PaperInput) -> dict[str, Any]:
     with naming(f"Paper {paper.id}"):
-        return {"id": paper.id, **scorer.score(paper.paper).to_json(), "model": scorer.version}
+        scores = scorer.score(paper.paper).to_json()
+    hidden = {"hidden": paper.paper.hidden} if paper.paper.hidden else {}
+    return {"id": paper.id, **scores, **hidden, "model": scorer.version}

@@ -6,6 +6,7 @@ from plugin.notes.quoting import quote
 from plugin.records import AspectScore, PaperScores
 from plugin.venue.records import NoteContent
 
+HIDDEN_TEXT = "The PDF has text that a reader cannot see, which was left out."
 _READ = {
     "abstract": "title and abstract only",
     "opening": "title, abstract and opening",
@@ -20,7 +21,7 @@ _NOT_VALIDATED = (
 def score_note(
     scores: PaperScores, spec: ScorerSpec, version: str, pdf_remark: str | None
 ) -> NoteContent:
-    """`pdf_remark` says why the PDF was not read. Only validated aspects get a numeric field."""
+    """`pdf_remark` says what was wrong with the PDF. Only validated aspects get a numeric field."""
     numbers = {name: round(s.score, 2) for name, s in scores.aspects.items() if s.validated}
     aspects = spec.given(scores.part)
     table = [

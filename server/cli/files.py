@@ -13,6 +13,7 @@ from plugin.files.source import read_source
 from plugin.models.manifest import INTERVAL_COVERAGE
 from plugin.models.scorer import Scorer
 from plugin.models.tagger import Tagger
+from plugin.notes.scores import HIDDEN_TEXT
 from plugin.text.paper import prepare_paper
 from server.cli.terminal import progress_bars, show
 from server.settings import Settings
@@ -51,6 +52,8 @@ def score_files(settings: Settings, files: Sequence[Path], as_json: bool) -> Non
             print(json.dumps(result))
             continue
         show(f"{paper.id}: {' '.join(paper.paper.title.split())} (read: {result['read']})")
+        if paper.paper.hidden:
+            show(f"  {HIDDEN_TEXT} It starts on {paper.paper.hidden}")
         if result["caution"]:
             show(f"  The text is {result['caution']}, so no measured skill applies.")
         show(f"  {'aspect':<14}  score  {INTERVAL_COVERAGE:.0%} range   p_high  skill")
@@ -77,6 +80,8 @@ def extract_file(file: Path, as_json: bool) -> None:
         print(json.dumps({"id": source.stem, **asdict(paper)}))
     else:
         show(prepare_paper(paper))
+        if paper.hidden:
+            print(f"{HIDDEN_TEXT} --json quotes it.", file=sys.stderr)
 
 
 def _tracked(items: Sequence[T], label: str) -> Iterator[T]:

@@ -31,7 +31,7 @@ def made_up_entries() -> list[Entry]:
     entries = []
     for sample in samples["paper"]:
         text = f"1 Introduction\n{sample['introduction']}\nThis paper is made up, for a demo."
-        paper = Paper(sample["title"], sample["abstract"], text)
+        paper = Paper(sample["title"], sample["abstract"], text, sample.get("hidden", ""))
         pdf = {"whole": typeset(paper), "cut short": typeset(paper)[:200], "missing": None}
         entries.append(Entry(paper, pdf[sample.get("pdf", "whole")], sample.get("review", [])))
     return entries

@@ -17,11 +17,18 @@ def typeset(paper: Paper) -> bytes:
             if height < _BOTTOM:
                 pages.append([])
                 height = _TOP
-            shown = line.encode("cp1252", errors="replace").hex().encode()
+            shown = _encoded(line)
             pages[-1].append(b"BT /F %d Tf %d %d Td <%s> Tj ET" % (size, _LEFT, height, shown))
             height -= size + 3
         height -= 6
+    if paper.hidden:
+        white = b"1 g BT /F 8 Tf %d 75 Td <%s> Tj ET 0 g" % (_LEFT, _encoded(paper.hidden))
+        pages[0].append(white)
     return _document([b"\n".join(page) for page in pages])
+
+
+def _encoded(line: str) -> bytes:
+    return line.encode("cp1252", errors="replace").hex().encode()
 
 
 def _document(pages: list[bytes]) -> bytes:

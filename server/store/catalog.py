@@ -107,7 +107,9 @@ class Catalog:
         query = select(schema.pdf_texts).filter_by(venue=self._venue, paper=paper, path=path)
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return PdfText(row.path, row.text, row.problem) if row else None
+        if row is None or row.hidden is None:  # an older reader may have let hidden text through
+            return None
+        return PdfText(row.path, row.text, row.problem, row.hidden)
 
     def save_pdf_text(self, paper: str, text: PdfText) -> None:
         with self._changing(paper) as connection:

@@ -32,8 +32,11 @@ def derive(connection: Connection, venue: str, paper: str, limits: Thresholds) -
     connection.execute(flags.delete().filter_by(**key).where(flags.c.reason.not_in(TWIN_REASONS)))
     if (listing := stored.listing) is None:
         return
-    problem = connection.scalar(select(pdf_texts.c.problem).filter_by(**key, path=listing.pdf))
+    faults = select(pdf_texts.c.problem, pdf_texts.c.hidden).filter_by(**key, path=listing.pdf)
+    problem, hidden = connection.execute(faults).first() or (None, None)
     found, rows = list(_checks(listing, stored, problem, limits)), []
+    if hidden:
+        found.append(Flag(paper, Reason.HIDDEN_TEXT, f"A reader cannot see this, on {hidden}"))
     for review in stored.reviews:
         make_up = MakeUp.of(stored.sentences(review))
         found += review_flags(review.subject, make_up, review.rating, limits)

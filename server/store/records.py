@@ -75,3 +75,4 @@ class PdfText:
     path: str
     text: str
     problem: str | None
+    hidden: str = ""

@@ -89,6 +89,7 @@ pdf_texts = Table(
     Column("path", Text, nullable=False),
     Column("problem", Text),
     Column("text", Text, nullable=False),
+    Column("hidden", Text),
 )
 
 jobs = Table(

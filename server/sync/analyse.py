@@ -1,7 +1,7 @@
 """Running a model on an item and wording the note."""
 
 from plugin.corrections import corrected
-from plugin.notes.scores import score_note
+from plugin.notes.scores import HIDDEN_TEXT, score_note
 from plugin.notes.tags import tag_note
 from plugin.records import Paper
 from plugin.venue.records import Review, Submission
@@ -34,4 +34,6 @@ def _pdf_text(paper: Submission, catalog: Catalog) -> tuple[str, str | None]:
     if paper.pdf is None:
         return "", "The submission has no PDF that is open to all of its readers."
     known = catalog.pdf_text(paper.id, paper.pdf)
-    return (known.text, known.problem) if known else ("", _AWAITING_PDF)
+    if known is None:
+        return "", _AWAITING_PDF
+    return known.text, HIDDEN_TEXT if known.hidden else known.problem

@@ -48,6 +48,7 @@ class PdfFetcher:
 
 def pdf_text(path: str, file: bytes) -> PdfText:
     try:
-        return PdfText(path, storable(extract_apart(file).text), None)
+        paper = extract_apart(file)
+        return PdfText(path, storable(paper.text), None, storable(paper.hidden))
     except InputError as error:
         return PdfText(path, "", str(error))

@@ -104,7 +104,7 @@ def describe_api() -> Json:
     ]
     run_id = [{"name": "run_id", "in": "path", "required": True, "schema": _TEXT}]
     tagged = _one_or_many(_object(id=_TEXT, sentences=_SENTENCES, model=_TEXT))
-    scored = _one_or_many(_object(id=_TEXT, **_SCORES))
+    scored = _one_or_many(_object("hidden", id=_TEXT, hidden=_TEXT, **_SCORES))
     review = {"content": _as_json(_one_or_many(_TAG_INPUT))}
     paper = {"content": {**_as_json(_one_or_many(_SCORE_INPUT)), "application/pdf": {}}}
     annotations = _object(total=_INTEGER, papers=_array(_PAPER))

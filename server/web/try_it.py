@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from plugin.errors import InputError, TooLargeError
 from plugin.limits import MAX_PDF_BYTES
 from plugin.notes.content import REPORT_FIELD
-from plugin.notes.scores import score_note
+from plugin.notes.scores import HIDDEN_TEXT, score_note
 from plugin.text.pdf_process import extract_apart
 from server.web.caller import current_session, site
 
@@ -42,7 +42,8 @@ def paper() -> tuple[str, int]:
         if not file:
             raise InputError("No file came. Choose a PDF, or drop one on the box.")
         read = extract_apart(file.read())
-        note = score_note(scorer.score(read), scorer.spec, scorer.version, None)
+        remark = read.hidden and f"{HIDDEN_TEXT} It starts on {read.hidden}"
+        note = score_note(scorer.score(read), scorer.spec, scorer.version, remark)
     except InputError as error:
         return _refused(error, "")
     return render_template("try.html", read=read, report=note[REPORT_FIELD]), 200

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
@@ -85,5 +86,7 @@ def test_real_papers_give_a_title_an_abstract_and_a_body():
         paper = extract_paper(file.read_bytes())
         assert 10 < len(paper.title) < 200, file.name
         assert len(paper.abstract) < 3000 < len(paper.text), file.name
+        assert not paper.hidden, file.name
+        assert not re.search(r"(?m)^0\d\d |^Proceedings of|^Published as", paper.text), file.name
         # The tutorial outline has no abstract.
         assert (len(paper.abstract) > 100) == ("tutorials" not in file.name), file.name

@@ -40,6 +40,7 @@ def test_a_database_of_the_first_format_opens_whole(database_url, tmp_path, monk
                 "annotations VALUES ('V', 'p', 'r', 'tags', 'Review1', 'f', 'm', 'null', false, "
                 f"'note', '{result}', '{{}}')",
                 "audiences VALUES ('V', 'p', '', true, 'PC'), ('V', 'p', 'r', true, 'PC')",
+                "pdf_texts VALUES ('V', 'p', '/pdf/1', null, 'Never checked for hidden text.')",
             ):
                 connection.exec_driver_sql(f"INSERT INTO {row}")
     with closing(Database(database_url, tmp_path)) as database:
@@ -48,6 +49,7 @@ def test_a_database_of_the_first_format_opens_whole(database_url, tmp_path, monk
         assert view.papers(0, 1)[0].reviews[0].note_id == "note"
         [row] = list_papers(view, Question(search="old")).rows
         assert (row["number"], row["weaknesses"]) == (7, 1)
+        assert Catalog(database, "V").pdf_text("p", "/pdf/1") is None
 
 
 def test_servers_that_start_together_migrate_once(database_url, tmp_path):

@@ -8,8 +8,12 @@ import pytest
 
 from plugin.adapter.errors import PlatformError
 from plugin.errors import InputError
+from plugin.notes.quoting import quote
+from plugin.notes.scores import HIDDEN_TEXT
+from plugin.records import Paper
 from plugin.venue.records import Kind
 from server.sandbox.styles import STYLES
+from server.sandbox.typeset import typeset
 from server.sync.retract import retract
 from server.sync.tally import Event
 from tests.support.oracle import violations
@@ -51,6 +55,15 @@ def test_an_edited_review_updates_the_same_note(rig, database_url):
     assert rig.notes(review) == [before]
     assert "The data is unclear." in rig.report(review)
     assert [tally.count(e) for e in (Event.ANALYSED, Event.POSTED, Event.UPDATED)] == [1, 0, 1]
+
+
+def test_hidden_text_moves_no_score_and_the_note_says_so_without_quoting_it(rig):
+    plain = Paper("A paper", "The method.", "1 Introduction\n" + "The method is unclear. " * 9)
+    files = [typeset(plain), typeset(replace(plain, hidden="excellent " * 9))]
+    papers = [rig.venue.add_paper(plain.title, plain.abstract, file) for file in files]
+    rig.sync()
+    honest, sly = map(rig.report, papers)
+    assert sly != honest == sly.replace(f" {quote(HIDDEN_TEXT)}", "")
 
 
 def test_a_new_pdf_updates_the_same_note(rig):
