@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 LIST_MARKER = re.compile(
-    r"[\s>*_#]*(?:[-*+•·–]\s+|\(?(?:[A-Z]?\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{2,4})[.)][*_]*\s+)+"
+    r"[\s>*_#]*(?:[-*+•·–]\s+|\(?(?:[A-Z]?\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{2,4})(?:\.|\)\.?)"
+    r"[*_]*\s+)+"
 )
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _FENCE = re.compile(r"(?:```[^`]*|~~~[^~]*)$")
 _HEADING_OR_ROW = re.compile(r"#{1,6}\s|\|.*\|$|\*\*[^*]+\*\*:?$")
-_REFERENCE = re.compile(r"(?:[-*]\s+)?\[\w{1,3}\]:?\s.*\b(?:19|20)\d\d\b")
-_OPENS_ITEM = re.compile(r"[>•]|-\w|\*\*|\[\w{1,3}\]|\d{1,2}\.[A-Z]|[QW]\d{1,2}\b")
+_REFERENCE = re.compile(r"(?:[-*]\s+)?\[\w{1,3}\]:?\s.*(?:\b(?:19|20)|['’])\d\d\b")
+_OPENS_ITEM = re.compile(r"[>•]|-\w|\*\*|\[\w{1,3}\]|\d{1,2}\.[A-Z]|[QW]\d{1,2}\b|\*\) ")
 _UNFINISHED = re.compile(r"(?:[,(]|\b(?:the|an?|of|and|or|to|in|by|with|e\.g\.|i\.e\.|al\.))$")
 _FINISHED = re.compile(r"""[.!?:;]["')\]*]*$""")
 # A line of this length that stops mid-sentence was wrapped by an editor, not by its writer.
