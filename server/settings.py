@@ -3,6 +3,7 @@
 import difflib
 import ipaddress
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -100,7 +101,7 @@ def load_settings(file: Path | None, **flags: object) -> Settings:
 
 def _from_file(file: Path) -> dict[str, object]:
     try:
-        written = tomllib.loads(read_source(file).text())
+        written = tomllib.loads(re.sub("\r\n?", "\n", read_source(file).text()))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{file} is not valid TOML: {error}. Correct that line.") from None
     if unknown := written.keys() - Settings.model_fields.keys():

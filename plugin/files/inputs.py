@@ -1,5 +1,6 @@
 """The reviews or the papers that a file holds."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from plugin.limits import check_text_length
 from plugin.records import Paper, Sentence
 from plugin.text.pdf_process import extract_apart
 from plugin.text.sentences import split_fields
+
+_ABSTRACT = re.compile(r"(?im)^[#* ]{0,9}abstract[* ]{0,9}(?:$|[.:][* ]{0,9})")
+_INTRODUCTION = re.compile(r"(?im)^[#* ]{0,9}(?:[1I]\.? )?introduction[*: ]{0,9}$")
+_FRONT_CHARS = 6000
 
 
 @dataclass(frozen=True)
@@ -70,9 +75,22 @@ def read_papers(source: Source) -> list[PaperInput]:
         return [PaperInput(source.stem, read_pdf(source))]
     records = read_records(source)
     if records is None:
-        title, _, abstract = source.text().strip().partition("\n")
-        return [PaperInput(source.stem, Paper(title.strip("#\r "), abstract.strip()))]
+        return [PaperInput(source.stem, _plain_paper(source))]
     return [paper_from(record) for record in records]
+
+
+def _plain_paper(source: Source) -> Paper:
+    """After the title comes the abstract, up to an introduction or for a paragraph of many."""
+    check_text_length(len(text := source.text()), source.name)
+    title, _, rest = "\n".join(text.strip().splitlines()).partition("\n")
+    if heading := _ABSTRACT.search(rest, 0, _FRONT_CHARS):
+        rest = rest[heading.end() :]
+    rest = rest.strip()
+    if section := _INTRODUCTION.search(rest, 0, _FRONT_CHARS):
+        end = section.start()
+    else:
+        end = len(rest) if len(rest) < _FRONT_CHARS else max(0, rest.find("\n\n", 0, _FRONT_CHARS))
+    return Paper(title.strip("#* "), rest[:end].strip(), rest[end:].strip())
 
 
 def paper_from(record: Record) -> PaperInput:

@@ -9,6 +9,7 @@ from plugin.errors import InputError
 from plugin.files.fields import REVIEW_TEXT, standard_name
 from plugin.files.source import Source
 from plugin.files.table import find_header, table_rows
+from plugin.limits import check_nesting
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _SPACE = re.compile(r"\s*")
@@ -87,10 +88,14 @@ def _json_entries(name: str, text: str) -> Iterator[tuple[str, object]]:
 def to_record(where: str, fallback_id: str, entry: object) -> Record:
     if not isinstance(entry, dict):
         raise InputError(f"{where}: expected an object with named fields.")
+    check_nesting(entry, where)
     if isinstance(entry.get("content"), dict):
         entry = _flattened_note(entry)
     fields = {standard_name(name): value for name, value in entry.items()}
-    given_id = Record(where, "", fields).text("id").strip()
+    unnamed = Record(where, "", fields)
+    given_id = unnamed.text("id").strip()
+    if not given_id and unnamed.is_paper:  # OpenReview's console exports the forum's address
+        given_id = unnamed.text("forum").rpartition("forum?id=")[2].strip()
     return Record(where, given_id or fallback_id, fields)
 
 

@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import sys
+import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,10 +15,11 @@ from pathlib import Path
 from plugin.errors import InputError, TooLargeError
 from plugin.limits import MAX_FILE_BYTES
 
+_DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ": lzma.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
 
 
@@ -57,6 +59,9 @@ def read_source(path: Path) -> Source:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+    if data.startswith(b"PK\x03\x04"):
+        inner, data = _only_member(data, str(path))
+        return Source(str(path), inner.stem, inner.suffix.lower(), data)
     inner = path.with_suffix("") if path.suffix.lower() in (".gz", ".xz", ".bz2") else path
     return Source(str(path), inner.stem, inner.suffix.lower(), _unpacked(data, str(path)))
 
@@ -66,10 +71,26 @@ def _unpacked(data: bytes, name: str) -> bytes:
         if data.startswith(magic):
             try:
                 data = decompressor(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-            except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            except _DAMAGE as error:
                 raise InputError(f"{name} is damaged or cut short. Get a whole copy.") from error
     _check_size(len(data), name)
     return data
+
+
+def _only_member(data: bytes, name: str) -> tuple[Path, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            files = [m for m in archive.infolist() if not m.is_dir() and "/._" not in m.filename]
+            if len(files) != 1:
+                raise InputError(
+                    f"{name} is not a text file, nor a zip of one. Save a spreadsheet as CSV and "
+                    "a document as text, and unpack an archive of several files."
+                )
+            _check_size(files[0].file_size, name)
+            with archive.open(files[0]) as member:
+                return Path(files[0].filename), member.read(MAX_FILE_BYTES)
+    except (zipfile.BadZipFile, RuntimeError, ValueError, *_DAMAGE) as error:
+        raise InputError(f"{name} is damaged or has a password. Unpack it first.") from error
 
 
 def _check_size(size: int, name: str) -> None:

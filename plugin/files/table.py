@@ -2,8 +2,10 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from operator import eq
 
 from plugin.errors import InputError
 from plugin.files.fields import NOT_REVIEW_TEXT, REVIEW_TEXT, field_key, standard_name
@@ -40,7 +42,7 @@ def table_rows(name: str, text: str) -> Iterator[tuple[str, dict[str, object]]]:
     where = f"{name}, line {skipped + 1}"
     try:
         header = [standard_name(cell) for cell in next(reader)]
-        if twice := [column for column in header if column and header.count(column) > 1]:
+        if twice := [column for column, count in Counter(header).items() if column and count > 1]:
             raise InputError(f"{where}: two columns are named {twice[0]}. Rename one.")
         where = f"{name}, line {skipped + reader.line_num + 1}"
         for row in reader:
@@ -49,8 +51,13 @@ def table_rows(name: str, text: str) -> Iterator[tuple[str, dict[str, object]]]:
                     f"{where}: more cells than the header has. "
                     f"Put quotes around text that contains {delimiter!r}."
                 )
-            if any(map(str.strip, row)) and list(map(standard_name, row)) != header:
+            if any(map(str.strip, row)) and not _repeats(row, header):
                 yield where, {key: cell for key, cell in zip(header, row, strict=False) if key}
             where = f"{name}, line {skipped + reader.line_num + 1}"
     except csv.Error as error:
         raise InputError(f"{where}: broken quoting ({error}). Save it as CSV again.") from error
+
+
+def _repeats(row: list[str], header: list[str]) -> bool:
+    """Files that were joined end to end have their header again."""
+    return len(row) == len(header) and all(map(eq, map(standard_name, row), header))

@@ -30,6 +30,7 @@ _ASPECT_OF = {
 _NO_SCORE = re.compile(r"(?i)-?|n/?a|nan|none|null|not applicable")
 _NUMBER = r"-?\d{1,6}(?:[.,]\d{1,20})?(?:[eE][+-]?\d{1,2})?"
 _CHOICE = re.compile(rf"({_NUMBER})(?:\s*[:=(-]\s*|\s+)[^\W\d].*", re.DOTALL)
+_ACCEPTED = re.compile(r"(?i)accept|poster|spotlight|oral")
 _BETWEEN = re.compile(r"\s*[;|]\s*|,?\s+")
 
 
@@ -40,11 +41,13 @@ class ScoredPaper:
     venue: str
     paper: Paper
     scores: Mapping[str, float]
+    accepted: bool = False
 
 
 def load_scored(files: Sequence[Path]) -> list[ScoredPaper]:
     """Rows that repeat a paper, as in a table with a row for each review, are joined."""
     found: dict[tuple[str, Paper], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    accepted: set[tuple[str, Paper]] = set()
     for file in files:
         source = read_source(file)
         records = None if source.is_pdf else read_records(source)
@@ -53,19 +56,22 @@ def load_scored(files: Sequence[Path]) -> list[ScoredPaper]:
         for record in records:
             paper = paper_from(record).paper
             check_text_length(paper.length, record.where)
-            scores = found[record.text("venue").strip() or source.stem, paper]
+            key = record.text("venue").strip() or source.stem, paper
+            if _ACCEPTED.match(str(record.fields.get("decision")).strip()):
+                accepted.add(key)
+            scores = found[key]
             for review in (record, *record.reviews()):
                 for aspect, value in _scores(review):
                     scores[aspect].append(value)
     return [
-        ScoredPaper(venue, paper, {aspect: mean(values) for aspect, values in scores.items()})
-        for (venue, paper), scores in found.items()
+        ScoredPaper(*key, {name: mean(values) for name, values in scores.items()}, key in accepted)
+        for key, scores in found.items()
     ]
 
 
 def _scores(record: Record) -> Iterator[tuple[str, float]]:
     for field, value in record.fields.items():
-        if aspect := _ASPECT_OF.get(field_key(field)):
+        if aspect := _ASPECT_OF.get(field_key(field).removeprefix("average_")):
             for written in value if isinstance(value, list) else [value]:
                 for number in _numbers(str(written).strip(), f"{record.where}: {field}"):
                     yield aspect, number
