@@ -20,7 +20,11 @@ from training.corpora.scored import ScoredPaper
 
 TYPICAL, HIGH = 3.0, 3.5
 LEAST_PAPERS = 20
+ENOUGH_PAPERS = 200
 _SMALL_VENUE = 1000
+_MOSTLY = 0.8
+# Chosen by cross-validating the words' model on training and validation papers.
+SIFTED_WEIGHT, _SIFTED_MEAN, _SIFTED_SPREAD = 0.4, 3.4, 0.6
 Mask = NDArray[np.bool_]
 
 
@@ -40,7 +44,10 @@ FITTED, TESTED = (Role.VALIDATION, Role.CROSSED), (Role.CROSSED, Role.TEST)
 
 @dataclass(frozen=True)
 class Corpus:
-    """`values` has each aspect's reviewers' means on the common scale, with NaN for none."""
+    """`values` has each aspect's reviewers' means on the common scale, with NaN for none.
+
+    `sifted` marks the papers of venues that show few but accepted ones.
+    """
 
     papers: Sequence[ScoredPaper]
     parts: Sequence[Mapping[Part, str]]
@@ -48,6 +55,18 @@ class Corpus:
     roles: NDArray[np.intp]
     folds: NDArray[np.intp]
     values: Mapping[str, Column]
+    sifted: Mask
+
+    def taught(self, aspect: str) -> Column:
+        """Give the values to learn from: an average accepted paper is a good submission."""
+        values = self.values[aspect]
+        raised = _SIFTED_MEAN + _SIFTED_SPREAD * (values - TYPICAL)
+        return np.where(self.sifted & (aspect == "recommendation"), raised, values)
+
+    def like_submissions(self, papers: Mask) -> Mask:
+        """Leave out sifted papers if enough others remain. Chairs screen whole venues."""
+        others = papers & ~self.sifted
+        return others if others.sum() >= ENOUGH_PAPERS else papers
 
     def playing(self, *roles: Role) -> Mask:
         return np.isin(self.roles, roles)
@@ -78,6 +97,7 @@ def make_corpus(papers: Sequence[ScoredPaper], kept_out: Sequence[str], folds: i
         roles=np.array(_reconciled(keys, roles)),
         folds=np.array([int.from_bytes(digest[4:8]) % folds for digest in digests]),
         values={name: _on_one_scale(papers, venues, name) for name in ASPECTS},
+        sifted=_sifted(papers, sizes),
     )
     rated = corpus.having("abstract", "recommendation")
     counts = [(rated & corpus.playing(*some)).sum() for some in ([Role.TRAIN], TESTED)]
@@ -87,6 +107,14 @@ def make_corpus(papers: Sequence[ScoredPaper], kept_out: Sequence[str], folds: i
             "on. Give at least 50, with different titles and ratings, in a field named rating."
         )
     return corpus
+
+
+def _sifted(papers: Sequence[ScoredPaper], sizes: Mapping[str, int]) -> Mask:
+    """Without a large body of other papers to set them against, none is marked."""
+    accepted = Counter(paper.venue for paper in papers if paper.scores and paper.accepted)
+    venues = {venue for venue, count in accepted.items() if count > _MOSTLY * sizes[venue]}
+    others = sum(size for venue, size in sizes.items() if venue not in venues)
+    return np.array([paper.venue in venues and others >= _SMALL_VENUE for paper in papers])
 
 
 def _title_key(title: str) -> str:

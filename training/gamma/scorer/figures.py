@@ -28,7 +28,7 @@ def share(hits: Mask) -> Summary:
 
 
 def measured(corpus: Corpus, held: HeldOut) -> AspectSpec:
-    papers, found, name = held.papers, held.found, held.stage.name
+    papers, found, name = corpus.like_submissions(held.papers), held.found, held.stage.name
     values, count = corpus.values[name][papers], int(papers.sum())
     data = f"held-out papers of {', '.join(np.unique(corpus.venues[papers]))}"
 

@@ -14,13 +14,14 @@ from plugin.records import ASPECTS, PARTS, Part
 from plugin.text.paper import passages_of
 from training.encoder import EncoderSpec, as_batch
 from training.gamma.model import GammaTrans
-from training.gamma.scorer.corpus import TYPICAL, Corpus, Mask, Role
+from training.gamma.scorer.corpus import SIFTED_WEIGHT, TYPICAL, Corpus, Mask, Role
 from training.loop import Run, cached_array, fit, predict, state_file
 from training.packed import PackedEncoder
 
 _LABELLED, _UNLABELLED = 16, 4
 _BODY_SHARE = 0.5
 _SAVED_TOGETHER = 1000
+_FIRST_GAIN, _FIRST_WEIGHT = 0.2, 0.1
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,12 @@ class PassageModel:
         chooser = random.Random(settings.seed)
         train = np.flatnonzero(corpus.playing(Role.TRAIN)).tolist()
         pool = np.flatnonzero(corpus.playing(Role.UNLABELLED)).tolist()
-        order = [i for _ in range(settings.epochs) for i in chooser.sample(train, len(train))]
+        order = [
+            paper
+            for _ in range(settings.epochs)
+            for paper in chooser.sample(train, len(train))
+            if not corpus.sifted[paper] or chooser.random() < SIFTED_WEIGHT
+        ]
         size = min(_LABELLED, len(train))
         self._batches = [
             order[at : at + size] + chooser.choices(pool, k=_UNLABELLED if pool else 0)
@@ -53,7 +59,7 @@ class PassageModel:
         self.steps = len(self._batches)
         self._passages = [[self._draw(i, chooser) for i in batch] for batch in self._batches]
         # The target is the share of the venue that a paper beats, so classes need no balancing.
-        values = np.column_stack([corpus.values[name] for name in ASPECTS])
+        values = np.column_stack([corpus.taught(name) for name in ASPECTS])
         self._targets = torch.tensor(norm.cdf(values - TYPICAL), dtype=torch.float32)
         taught = [self._targets[batch].tolist() for batch in self._batches]
         self._state = state_file(out, settings, self._passages, taught)
@@ -63,6 +69,9 @@ class PassageModel:
         settings, text = self.settings, self._text
         torch.manual_seed(settings.seed)
         model = GammaTrans(PackedEncoder(settings.encoder), len(ASPECTS))
+        # Scores are mostly noise, so a head that starts loud spends its steps on growing quiet.
+        model.gamma.data *= _FIRST_GAIN
+        model.project.weight.data *= _FIRST_WEIGHT
 
         def loss_at(step: int) -> torch.Tensor:
             ids, mask = as_batch(text, text.encode(self._passages[step]), model)

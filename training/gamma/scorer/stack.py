@@ -9,13 +9,10 @@ from plugin.models.manifest import LastStage
 from plugin.models.scoring import ENCODER, WORDS, Column, Estimate, estimate
 from plugin.records import ASPECTS, PARTS, Part
 from plugin.text.shape import shape_of
-from training.gamma.scorer.corpus import FITTED, LEAST_PAPERS, Corpus, Mask, Role
+from training.gamma.scorer.corpus import ENOUGH_PAPERS, FITTED, LEAST_PAPERS, Corpus, Mask, Role
 from training.gamma.scorer.last_stage import fit_last_stage
 from training.gamma.scorer.lexical import WordModel
 from training.gamma.scorer.passages import PassageModel
-
-# A longer part gets a stage of its own from this many papers, or half of those with an abstract.
-_ENOUGH_PAPERS = 200
 
 
 @dataclass(frozen=True)
@@ -38,13 +35,14 @@ class Stack:
 
     def readings(self) -> Iterator[tuple[str, Part]]:
         for aspect in ASPECTS:
-            least = min(_ENOUGH_PAPERS, self.fitted(aspect, "abstract").sum() / 2)
+            least = min(ENOUGH_PAPERS, self.fitted(aspect, "abstract").sum() / 2)
             for part in PARTS:
                 if self.fitted(aspect, part).sum() >= max(least, LEAST_PAPERS / 2):
                     yield aspect, part
 
     def fitted(self, aspect: str, part: Part) -> Mask:
-        return self.corpus.having(part, aspect) & self.corpus.playing(*FITTED) & self._read
+        scored = self.corpus.having(part, aspect) & self.corpus.playing(*FITTED)
+        return self.corpus.like_submissions(scored & self._read)
 
     def held_out(self, aspect: str, part: Part) -> HeldOut:
         corpus, final = self.corpus, self._fit(aspect, part, frozenset())
