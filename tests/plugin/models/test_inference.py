@@ -1,6 +1,7 @@
 import json
 import shutil
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import onnx
@@ -119,3 +120,23 @@ def test_a_broken_cache_is_built_again(bundles, tmp_path):
     graph = prepared_folder(bundle, tmp_path) / "member-0.onnx"
     graph.write_bytes(graph.read_bytes()[:100])
     assert Ensemble(bundle, "cpu", tmp_path).logits(["a paper"]).shape == (1, 1, 7, 2)
+
+
+def test_first_uses_at_once_and_after_an_interrupted_one_build_the_cache_once(
+    bundles, tmp_path, monkeypatch
+):
+    bundle, saved, save = open_bundle(bundles["tagger"]), [], onnx.save
+
+    def interrupted_once(model, path):
+        saved.append(path)
+        save(model, path)
+        if len(saved) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(onnx, "save", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        prepared_folder(bundle, tmp_path)
+    with ThreadPoolExecutor(3) as pool:
+        ensembles = list(pool.map(lambda _: Ensemble(bundle, "cpu", tmp_path), range(3)))
+    assert [ensemble.logits(TEXTS[:1]).shape for ensemble in ensembles] == [(3, 1, 6)] * 3
+    assert len(saved) == 2 + len(bundle.manifest.members)
