@@ -15,23 +15,29 @@ from numpy.typing import NDArray
 from plugin.records import Part
 
 Terms = NDArray[np.uint32]
-# For each part, `<part>/terms`, `<part>/idf` and `<part>/<aspect>`.
+# For each part, `<part>/terms`, `<part>/idf`, `<part>/as_written` and `<part>/<aspect>`.
 Lexicon = Mapping[str, NDArray[Any]]
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_TOKEN = re.compile(r"\w+|[^\w\s]")
 _PAIRING = np.uint32(2_654_435_761)
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`terms` is sorted."""
+    """`terms` is sorted. `as_written` keeps capitals, numbers and punctuation."""
 
     terms: Terms
     idf: NDArray[np.float16]
+    as_written: bool
 
     @classmethod
     def of(cls, lexicon: Lexicon, part: Part) -> "Vocabulary":
-        return cls(lexicon[f"{part}/terms"], lexicon[f"{part}/idf"])
+        return cls(
+            lexicon[f"{part}/terms"],
+            lexicon[f"{part}/idf"],
+            bool(lexicon.get(f"{part}/as_written")),
+        )
 
     def vector(self, terms: Terms) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Give the places and the values of a text's unit-length vector."""
@@ -40,7 +46,7 @@ class Vocabulary:
         return places, values / (np.linalg.norm(values) or 1)
 
     def unknown_share(self, text: str) -> float:
-        words = np.unique(_words(text))
+        words = np.unique(_checksums(_WORD.findall(text if self.as_written else text.lower())))
         return 1 - len(self._places(words)) / max(1, len(words))
 
     def _places(self, terms: Terms) -> NDArray[np.intp]:
@@ -50,16 +56,17 @@ class Vocabulary:
         return known
 
 
-def terms_of(text: str) -> Terms:
-    words = _words(text)
-    return np.concatenate([words, words[:-1] * _PAIRING + words[1:]])
-
-
 def word_scores(lexicon: Lexicon, part: Part, text: str, aspects: list[str]) -> dict[str, float]:
-    places, values = Vocabulary.of(lexicon, part).vector(terms_of(text))
+    vocabulary = Vocabulary.of(lexicon, part)
+    places, values = vocabulary.vector(terms_of(text, vocabulary.as_written))
     weights = {aspect: lexicon.get(f"{part}/{aspect}") for aspect in aspects}
     return {aspect: float(w[places] @ values) for aspect, w in weights.items() if w is not None}
 
 
-def _words(text: str) -> Terms:
-    return np.array([zlib.crc32(word.encode()) for word in _WORD.findall(text.lower())], np.uint32)
+def terms_of(text: str, as_written: bool) -> Terms:
+    words = _checksums(_TOKEN.findall(text) if as_written else _WORD.findall(text.lower()))
+    return np.concatenate([words, words[:-1] * _PAIRING + words[1:]])
+
+
+def _checksums(words: list[str]) -> Terms:
+    return np.array([zlib.crc32(word.encode()) for word in words], np.uint32)

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,17 @@ def test_venues_with_different_scales_come_out_alike():
     assert values["recommendation"][:7] == pytest.approx([1.5, 2, 2.5, 3, 3.5, 4, 4.5])
     assert values["recommendation"][70:] == pytest.approx(values["recommendation"][:70])
     assert np.isnan(values["clarity"]).all()
+
+
+def test_a_venue_of_accepted_papers_is_taught_as_better_and_measured_on_only_at_need():
+    accepted = [replace(paper, accepted=True) for paper in venue("proceedings", 70)]
+    assert not make_corpus([*accepted, *venue("small", 70)], [], 5).sifted.any()
+    corpus = make_corpus([*accepted, *venue("open", 1050)], [], 5)
+    assert corpus.sifted.tolist() == [True] * 70 + [False] * 1050
+    taught, values = corpus.taught("recommendation"), corpus.values["recommendation"]
+    assert (taught[:70].mean(), values[:70].mean()) == pytest.approx((3.4, 3))
+    assert taught[70:] == pytest.approx(values[70:])
+    assert [corpus.like_submissions(np.arange(1120) < n).sum() for n in (100, 1120)] == [100, 1050]
 
 
 @pytest.mark.parametrize("papers", [venue("few", 12), venue("flat", 200, 0)])

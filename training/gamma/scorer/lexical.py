@@ -11,20 +11,22 @@ from sklearn.linear_model import Ridge
 from plugin.models.scoring import Column
 from plugin.models.words import Terms, Vocabulary, terms_of
 from plugin.records import Part
-from training.gamma.scorer.corpus import FITTED, TYPICAL, Corpus, Role
+from training.gamma.scorer.corpus import FITTED, SIFTED_WEIGHT, TYPICAL, Corpus, Role
 
-_MOST_TERMS = 60_000
+_MOST_TERMS = 100_000
 _LEAST_TEXTS = 3
-_STRENGTH = 3.0
+_STRENGTH = 2.0
 
 
 class WordModel:
     def __init__(self, corpus: Corpus, part: Part) -> None:
         self._corpus, self._part = corpus, part
-        terms = [terms_of(parts.get(part, "")) for parts in corpus.parts]
+        # Authors type an abstract. In a body, marks and numbers depend on what read the PDF.
+        as_written = part == "abstract"
+        terms = [terms_of(parts.get(part, ""), as_written) for parts in corpus.parts]
         # Validation papers add no words, so that they show how many unknown ones are usual.
         known = corpus.having(part) & corpus.playing(Role.TRAIN, Role.CROSSED)
-        self.vocabulary = _commonest([terms[index] for index in np.flatnonzero(known)])
+        self.vocabulary = _commonest([terms[index] for index in np.flatnonzero(known)], as_written)
         places, values = zip(*map(self.vocabulary.vector, terms), strict=True)
         ends = np.cumsum([0, *map(len, places)])
         self._vectors = csr_array(
@@ -39,7 +41,9 @@ class WordModel:
 
     def tensors(self, aspects: Sequence[str]) -> dict[str, NDArray[Any]]:
         own = {aspect: self._fitted(aspect, frozenset()) for aspect in aspects}
-        return {f"{self._part}/{k}": v for k, v in (vars(self.vocabulary) | own).items()}
+        return {
+            f"{self._part}/{k}": np.atleast_1d(v) for k, v in (vars(self.vocabulary) | own).items()
+        }
 
     def _fitted(self, aspect: str, without: frozenset[int]) -> NDArray[np.float16]:
         if (aspect, without) not in self._weights:
@@ -47,18 +51,18 @@ class WordModel:
             others = corpus.playing(*FITTED) & ~np.isin(corpus.folds, [*without])
             seen = corpus.having(self._part, aspect) & (corpus.playing(Role.TRAIN) | others)
             if seen.any() and weights.size:
-                ridge = Ridge(_STRENGTH, fit_intercept=False, solver="sparse_cg")
-                weights = ridge.fit(
-                    self._vectors[seen], corpus.values[aspect][seen] - TYPICAL
-                ).coef_
+                ridge = Ridge(_STRENGTH, fit_intercept=False, solver="sparse_cg", tol=1e-3)
+                targets = corpus.taught(aspect)[seen] - TYPICAL
+                shares = np.where(corpus.sifted[seen], SIFTED_WEIGHT, 1)
+                weights = ridge.fit(self._vectors[seen], targets, shares).coef_
             self._weights[aspect, without] = weights.astype(np.float16)  # as they are shipped
         return self._weights[aspect, without]
 
 
-def _commonest(texts: Sequence[Terms]) -> Vocabulary:
+def _commonest(texts: Sequence[Terms], as_written: bool) -> Vocabulary:
     every = np.concatenate([np.empty(0, np.uint32), *map(np.unique, texts)])
     terms, counts = np.unique(every, return_counts=True)
     kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST_TERMS])
     kept = kept[counts[kept] >= _LEAST_TEXTS]
     idf = 1 + np.log((1 + len(texts)) / (1 + counts[kept]))
-    return Vocabulary(terms[kept], idf.astype(np.float16))
+    return Vocabulary(terms[kept], idf.astype(np.float16), as_written)

@@ -19,6 +19,10 @@ from training.loop import write_whole
 
 _FAMILIAR_SHARE = 0.995
 _PAPERS_FOR_A_LIMIT = 200
+_SIFTED = (
+    "Venues that publish few but accepted papers count for less in training. They take part in "
+    "the last stage and in the figures only where an aspect has too few other papers."
+)
 _LIMITS = (
     "Names, affiliations, thanks, venue headers and sentences with links are removed first. "
     "Accepted papers are often stored as they were revised after review, and that added text "
@@ -89,6 +93,7 @@ def _method(stack: Stack, credit: str) -> str:
         "cross-validated ones of small venues.",
         f"A score of {TYPICAL:g} is the mean of a paper's venue, and one point is that venue's "
         f"standard deviation. High means {HIGH:g} or more.",
+        *([_SIFTED] if corpus.sifted.any() else []),
         _LIMITS,
     ]
     return "\n\n".join(paragraphs)
