@@ -1,7 +1,6 @@
 """Checking a bundle, loaded the way it is served, against PyTorch."""
 
 import random
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import torch
 
 from export.graph import Member
 from plugin.errors import ModelError
-from plugin.models.bundle import open_bundle
+from plugin.models.bundle import Bundle
 from plugin.models.runtime import Ensemble
 from plugin.models.tokens import TextEncoder
 from training.encoder import as_batch
@@ -19,11 +18,11 @@ TOLERANCE = 1e-3
 _SAMPLE = "We test the Method on 3 new tasks, but the paper's results are not clear."
 
 
-def check_parity(folder: Path, members: Sequence[Member], text: TextEncoder) -> float:
+def check_parity(
+    bundle: Bundle, members: Sequence[Member], text: TextEncoder, cache: Path
+) -> float:
     """Give the largest difference in logits, over single, padded and longest inputs."""
-    bundle = open_bundle(folder)
-    with tempfile.TemporaryDirectory() as cache:
-        served = Ensemble(bundle, "cpu", Path(cache))
+    served = Ensemble(bundle, "cpu", cache)
     longest = bundle.manifest.model.max_tokens
     chooser = random.Random(0)
     worst = 0.0

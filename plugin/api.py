@@ -7,7 +7,7 @@ from plugin.errors import ChairsideError
 from plugin.files.inputs import read_pdf
 from plugin.files.source import read_source
 from plugin.models import scorer, tagger
-from plugin.models.runtime import Device
+from plugin.models.providers import Device
 from plugin.records import AspectScore, Paper, PaperScores, Sentence, TaggedSentence
 
 __all__ = [

@@ -1,6 +1,9 @@
 """Failures that the user can act on."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # it is slow to import, and `--help` needs this module
+    from pydantic import ValidationError
 
 
 class ChairsideError(Exception):
@@ -19,7 +22,11 @@ class ModelError(ChairsideError):
     """A model bundle cannot be made, fetched or run."""
 
 
-def describe_invalid(error: ValidationError) -> str:
+class WorkersError(ModelError):
+    """The broker, or every worker, is out of reach."""
+
+
+def describe_invalid(error: "ValidationError") -> str:
     """Name each invalid field without quoting its value, which may be confidential."""
     return "; ".join(
         f"{'.'.join(map(str, problem['loc'])) or 'the content'}: "

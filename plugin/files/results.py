@@ -3,16 +3,15 @@
 from typing import Any
 
 from plugin.files.inputs import PaperInput, ReviewInput, naming
-from plugin.models.scorer import Scorer
-from plugin.models.tagger import Tagger
+from plugin.models.base import BaseScorer, BaseTagger
 
 
-def tag_result(tagger: Tagger, review: ReviewInput) -> dict[str, Any]:
+def tag_result(tagger: BaseTagger, review: ReviewInput) -> dict[str, Any]:
     sentences = [tagged.to_json() for tagged in tagger.tag(review.sentences())]
     return {"id": review.id, "sentences": sentences, "model": tagger.version}
 
 
-def score_result(scorer: Scorer, paper: PaperInput) -> dict[str, Any]:
+def score_result(scorer: BaseScorer, paper: PaperInput) -> dict[str, Any]:
     with naming(f"Paper {paper.id}"):
         scores = scorer.score(paper.paper).to_json()
     hidden = {"hidden": paper.paper.hidden} if paper.paper.hidden else {}

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from pydantic import ValidationError
 
@@ -15,12 +16,18 @@ _DEFAULTS = Path(__file__).parents[1] / "defaults"
 DEFAULT_TAGGER = _DEFAULTS / "tagger"
 DEFAULT_SCORER = _DEFAULTS / "scorer"
 
+Precision = Literal["fp32", "fp16", "int8"]
+
 
 @dataclass(frozen=True)
 class Bundle:
     folder: Path
     manifest: Manifest
     small: "Bundle | None" = None
+
+    def without_int8(self) -> "Bundle":
+        manifest = self.manifest.model_copy(update={"int8": False})
+        return replace(self, manifest=manifest, small=self.small and self.small.without_int8())
 
 
 def open_bundle(folder: Path) -> Bundle:
@@ -43,6 +50,10 @@ def open_tagger(folder: Path | None, fast: bool) -> Bundle:
     """`fast` takes a cascade's small model alone. Any other tagger has only one speed."""
     bundle = open_bundle(folder or DEFAULT_TAGGER)
     return bundle.small if fast and bundle.small else bundle
+
+
+def peaks_file(graph: Path) -> Path:
+    return graph.with_suffix(".peaks.safetensors")
 
 
 def checksum(path: Path) -> str:

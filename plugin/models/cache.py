@@ -1,5 +1,6 @@
-"""A bundle's ready-to-run form: weights joined and graphs fused, built once and kept."""
+"""A bundle's ready-to-run form, built once and kept."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -7,29 +8,32 @@ from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
-from rich.console import Console
-from rich.progress import track
 
-from plugin.models.bundle import Bundle, checksum, mismatched_files
-from plugin.models.manifest import BASE_WEIGHTS_FILE, MANIFEST_FILE, TOKENIZER_FILE
+from plugin.models.bundle import Bundle, Precision, checksum, mismatched_files
 
 _CHECKSUMS_FILE = "checksums.json"
+# Raise this when the same bundle should be built in another way.
+_EDITION = 2
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("CHAIRSIDE_CACHE") or platformdirs.user_cache_dir("chairside"))
 
 
-def prepared_folder(bundle: Bundle, cache: Path | None = None) -> Path:
-    """Give the folder with the tokenizer and one fused graph per member, building it if needed."""
-    cache = cache or cache_folder()
-    key = checksum(bundle.folder / MANIFEST_FILE)[:16]
-    folder = cache / f"{bundle.manifest.model.kind}-{key}"
+def precision_of(bundle: Bundle, gpu: bool) -> Precision:
+    return "fp16" if gpu else "int8" if bundle.manifest.int8 else "fp32"
+
+
+def prepared_folder(bundle: Bundle, cache: Path | None, precision: Precision) -> Path:
+    """Give the folder with the tokenizer and one graph per member, building it if needed."""
+    cache, manifest = cache or cache_folder(), bundle.manifest
+    key = hashlib.sha256(f"{_EDITION}{manifest.checksums}{manifest.base}".encode()).hexdigest()
+    folder = cache / f"{manifest.model.kind}-{key[:16]}-{precision}"
     if not _is_whole(folder):
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not _is_whole(folder):
-                _build(bundle, folder)
+                _build(bundle, precision, folder)
     return folder
 
 
@@ -40,24 +44,12 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _build(bundle: Bundle, folder: Path) -> None:
-    # These take a second to import, and only first use needs them.
-    import onnx
+def _build(bundle: Bundle, precision: Precision, folder: Path) -> None:
+    from plugin.models.building import build  # it takes a second, and only first use needs it
 
-    from plugin.models.fusion import fuse
-    from plugin.models.thin import base_file, join
-
-    manifest, base = bundle.manifest, bundle.manifest.base
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    tokenizer = base_file(base, TOKENIZER_FILE) if base else bundle.folder / TOKENIZER_FILE
-    weights = base_file(base, BASE_WEIGHTS_FILE) if base else None
-    shutil.copyfile(tokenizer, folder / TOKENIZER_FILE)
-    label = f"Preparing the {manifest.model.kind} for first use"
-    for member in track(manifest.members, label, console=Console(stderr=True)):
-        graph = bundle.folder / member
-        model = join(graph, weights) if weights else onnx.load(graph)
-        onnx.save(fuse(model, manifest.attention_heads, manifest.hidden_size), folder / member)
+    build(bundle, precision, folder)
     # Written last: a folder without it is an interrupted build, and is made again.
     checksums = {path.name: checksum(path) for path in folder.iterdir()}
     (folder / _CHECKSUMS_FILE).write_text(json.dumps(checksums))

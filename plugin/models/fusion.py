@@ -6,7 +6,8 @@ import onnx
 from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.onnx_model_bert import BertOnnxModel
 
-_FUSED_DOMAIN = "com.microsoft"
+from plugin.models.rewriting import FUSED_DOMAIN
+
 _log = logging.getLogger(__name__)
 
 
@@ -19,8 +20,8 @@ def fuse(model: onnx.ModelProto, attention_heads: int, hidden_size: int) -> onnx
     graph.optimize(options)
     graph.topological_sort()
     fused: onnx.ModelProto = graph.model
-    if all(opset.domain != _FUSED_DOMAIN for opset in fused.opset_import):
-        fused.opset_import.add(domain=_FUSED_DOMAIN, version=1)  # ONNX's own tools insist on it
+    if all(opset.domain != FUSED_DOMAIN for opset in fused.opset_import):
+        fused.opset_import.add(domain=FUSED_DOMAIN, version=1)  # ONNX's own tools insist on it
     # Fusion matches patterns, and says nothing when one does not match.
     if left := sum(node.op_type == "Softmax" for node in fused.graph.node):
         _log.warning("%d attention layers could not be fused, so this model runs slower.", left)

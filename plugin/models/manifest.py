@@ -160,4 +160,5 @@ class Manifest(Frozen):
     hidden_size: int
     base: BaseEncoder | None = None
     small_version: str | None = None
+    int8: bool = False
     checksums: dict[FileName, str]

@@ -6,11 +6,13 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from plugin.errors import InputError, ModelError
+from plugin.errors import InputError
 from plugin.limits import check_text_length
-from plugin.models.bundle import DEFAULT_SCORER, open_bundle
-from plugin.models.manifest import WORDS_FILE, AspectSpec, ScorerSpec
-from plugin.models.runtime import Device, Ensemble
+from plugin.models.base import BaseScorer
+from plugin.models.bundle import DEFAULT_SCORER, Bundle, open_bundle
+from plugin.models.manifest import WORDS_FILE, AspectSpec
+from plugin.models.providers import Device
+from plugin.models.runtime import Ensemble
 from plugin.models.scoring import ENCODER, WORDS, Column, caution_for, estimate
 from plugin.models.words import Vocabulary, word_scores
 from plugin.records import PARTS, AspectScore, Paper, PaperScores, Part
@@ -20,17 +22,19 @@ from plugin.text.shape import shape_of
 _Inputs = dict[str, dict[str, Column]]
 
 
-class Scorer:
-    def __init__(self, folder: Path | None = None, device: Device = "auto") -> None:
-        bundle = open_bundle(folder or DEFAULT_SCORER)
-        if not isinstance(bundle.manifest.model, ScorerSpec):
-            raise ModelError(f"{bundle.folder} holds a tagger. Name a scorer bundle here.")
-        self.spec = bundle.manifest.model
-        self.version = bundle.manifest.version
+class Scorer(BaseScorer):
+    def __init__(
+        self,
+        folder: Path | Bundle | None = None,
+        device: Device = "auto",
+        cache: Path | None = None,
+    ) -> None:
+        bundle = folder if isinstance(folder, Bundle) else open_bundle(folder or DEFAULT_SCORER)
+        super().__init__(bundle)
         self._lexicon = load_file(bundle.folder / WORDS_FILE) if self.spec.reads_parts else {}
         self._names = [aspect.name for aspect in self.spec.aspects]
-        self._ensemble = Ensemble(bundle, device)
-        self.provider = self._ensemble.provider
+        self._ensemble = Ensemble(bundle, device, cache)
+        self.provider, self.precision = self._ensemble.provider, self._ensemble.precision
 
     def score(self, paper: Paper) -> PaperScores:
         check_text_length(paper.length, "The paper")

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 
 from plugin.errors import ModelError
@@ -19,7 +18,6 @@ from plugin.models.tokens import length_sorted_batches
 from plugin.models.voting import majority_vote
 from plugin.records import TAGS, Sentence
 
-HAS_CUDA = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
 TEXTS = ["the proof " * (n * 7 % 40) + "is unclear." for n in range(40)]
 
 
@@ -45,23 +43,11 @@ def test_batching_keeps_the_order_and_changes_no_result(bundles):
 
 @pytest.mark.parametrize("name", ["tagger", "scorer"])
 def test_every_attention_layer_is_fused(bundles, name):
-    graph = onnx.load(prepared_folder(open_bundle(bundles[name])) / "member-0.onnx").graph
+    graph = onnx.load(
+        prepared_folder(open_bundle(bundles[name]), None, "fp32") / "member-0.onnx"
+    ).graph
     nodes = Counter(node.op_type for node in graph.node)
-    assert (nodes["Attention"], nodes["Softmax"]) == (2, 0)
-
-
-@pytest.mark.skipif(HAS_CUDA, reason="this machine has CUDA")
-def test_without_cuda_auto_takes_the_cpu_and_asking_for_cuda_fails(bundles):
-    assert Tagger(bundles["tagger"], "auto").provider == "CPUExecutionProvider"
-    with pytest.raises(ModelError, match="make gpu"):
-        Tagger(bundles["tagger"], "cuda")
-
-
-@pytest.mark.skipif(not HAS_CUDA, reason="needs onnxruntime-gpu and a GPU")
-def test_cuda_agrees_with_the_cpu(bundles):
-    cpu, cuda = (Ensemble(open_bundle(bundles["tagger"]), device) for device in ("cpu", "cuda"))
-    assert cuda.provider == "CUDAExecutionProvider"
-    np.testing.assert_allclose(cuda.logits(TEXTS), cpu.logits(TEXTS), atol=1e-2)
+    assert (nodes["MultiHeadAttention"], nodes["Softmax"]) == (2, 0)
 
 
 def change_manifest(folder, **changes):
@@ -117,7 +103,7 @@ def test_a_changed_or_unreachable_base_encoder_is_refused(bundles, tmp_path):
 
 def test_a_broken_cache_is_built_again(bundles, tmp_path):
     bundle = open_bundle(bundles["scorer"])
-    graph = prepared_folder(bundle, tmp_path) / "member-0.onnx"
+    graph = prepared_folder(bundle, tmp_path, "fp32") / "member-0.onnx"
     graph.write_bytes(graph.read_bytes()[:100])
     assert Ensemble(bundle, "cpu", tmp_path).logits(["a paper"]).shape == (1, 1, 7, 2)
 
@@ -127,15 +113,15 @@ def test_first_uses_at_once_and_after_an_interrupted_one_build_the_cache_once(
 ):
     bundle, saved, save = open_bundle(bundles["tagger"]), [], onnx.save
 
-    def interrupted_once(model, path):
+    def interrupted_once(model, path, **options):
         saved.append(path)
-        save(model, path)
+        save(model, path, **options)
         if len(saved) == 2:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(onnx, "save", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
-        prepared_folder(bundle, tmp_path)
+        prepared_folder(bundle, tmp_path, "fp32")
     with ThreadPoolExecutor(3) as pool:
         ensembles = list(pool.map(lambda _: Ensemble(bundle, "cpu", tmp_path), range(3)))
     assert [ensemble.logits(TEXTS[:1]).shape for ensemble in ensembles] == [(3, 1, 6)] * 3
