@@ -1,7 +1,10 @@
 """The two models that a venue is served with."""
 
+import threading
 from dataclasses import dataclass
 
+from plugin.models.base import BaseScorer, BaseTagger
+from plugin.models.bundle import DEFAULT_SCORER, open_bundle, open_tagger
 from plugin.models.scorer import Scorer
 from plugin.models.tagger import Tagger
 from plugin.venue.records import Kind
@@ -10,11 +13,26 @@ from server.settings import Settings
 
 @dataclass(frozen=True)
 class Models:
-    tagger: Tagger
-    scorer: Scorer
+    tagger: BaseTagger
+    scorer: BaseScorer
 
     @classmethod
-    def load(cls, settings: Settings) -> "Models":
+    def load(cls, settings: Settings, stop: threading.Event | None = None) -> "Models":
+        """With a broker they run on workers, and `stop` ends a wait for one."""
+        if not settings.broker_url:
+            return cls.load_here(settings)
+        # Celery is an extra.
+        from server.workers.broker import Broker
+        from server.workers.remote import RemoteScorer, RemoteTagger
+
+        broker = Broker(settings, stop)
+        return cls(
+            RemoteTagger(open_tagger(settings.tagger, settings.fast_tagger), broker),
+            RemoteScorer(open_bundle(settings.scorer or DEFAULT_SCORER), broker),
+        )
+
+    @classmethod
+    def load_here(cls, settings: Settings) -> "Models":
         return cls(
             Tagger(settings.tagger, settings.device, settings.fast_tagger),
             Scorer(settings.scorer, settings.device),

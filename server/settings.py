@@ -44,12 +44,19 @@ class Settings(Thresholds):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("chairside"))
     database_url: str = Field(default="", repr=False)
+    broker_url: str = Field(default="", repr=False, pattern=r"^(rediss?://.+)?$")
+    worker_timeout_seconds: float = Field(default=120, ge=1, le=3600)
+    parallel_jobs: int | None = Field(default=None, ge=1, le=64)
     host: str = "127.0.0.1"
     port: int = Field(default=8470, ge=0, le=65_535)
     trusted_proxy: str = ""
 
     def posts(self, kind: Kind) -> bool:
         return self.post_tags if kind is Kind.TAGS else self.post_scores
+
+    @property
+    def jobs_at_once(self) -> int:
+        return self.parallel_jobs or (8 if self.broker_url else 1)
 
     @field_validator("venue")
     @classmethod
@@ -106,17 +113,21 @@ def _from_file(file: Path) -> dict[str, object]:
         raise InputError(f"{file} is not valid TOML: {error}. Correct that line.") from None
     if unknown := written.keys() - Settings.model_fields.keys():
         raise InputError(f"{file}: unknown setting {min(unknown)}. {_advice(min(unknown))}")
-    _refuse_database_password(file, written)
+    _refuse_passwords(file, written)
     paths = {key: written[key] for key in _PATHS if isinstance(written.get(key), str)}
     return written | {key: file.parent / Path(path).expanduser() for key, path in paths.items()}
 
 
-def _refuse_database_password(file: Path, written: Mapping[str, object]) -> None:
-    url = str(written.get("database_url", ""))
-    if ":" in url.partition("://")[2].rpartition("@")[0] or "password=" in url:
-        raise InputError(
-            f"{file}: database_url must hold no password. Set PGPASSWORD in the environment."
-        )
+def _refuse_passwords(file: Path, written: Mapping[str, object]) -> None:
+    for key, variable in {
+        "database_url": "PGPASSWORD",
+        "broker_url": f"{_PREFIX}BROKER_URL",
+    }.items():
+        url = str(written.get(key, ""))
+        if ":" in url.partition("://")[2].rpartition("@")[0] or "password=" in url:
+            raise InputError(
+                f"{file}: {key} must hold no password. Set {variable} in the environment."
+            )
 
 
 def _from_environment() -> dict[str, object]:

@@ -12,6 +12,7 @@ from plugin.notes.audience import tag_audience
 from plugin.venue.layout import Layout
 from plugin.venue.records import Kind
 from server.cli.terminal import counted, show
+from server.models import Models
 from server.settings import Settings
 from server.sync.link import VenueLink, check_opt_out_field, connect
 from server.sync.plan import reason_to_skip
@@ -43,7 +44,7 @@ def run_checks(settings: Settings) -> None:
             report.say("login", "A token cannot be renewed. Set a password for `serve`.", "note")
         with report.step("venue"):
             _check_venue(report, VenueLink(settings, connection))
-    _check_models(report, settings)
+    (_check_workers if settings.broker_url else _check_models)(report, settings)
     switches = (f"{kind} {'on' if settings.posts(kind) else 'off'}" for kind in Kind)
     report.say("posting", ", ".join(switches))
     if report.failures:
@@ -99,9 +100,16 @@ def _check_venue(report: _Report, link: VenueLink) -> None:
 def _check_models(report: _Report, settings: Settings) -> None:
     with report.step("tagger"):
         tagger = Tagger(settings.tagger, settings.device, settings.fast_tagger)
-        report.say("tagger", f"{tagger.version} on {tagger.provider}")
+        report.say("tagger", f"{tagger.version} on {tagger.provider} as {tagger.precision}")
     with report.step("scorer"):
         scorer = Scorer(settings.scorer, settings.device)
         validated = ", ".join(dict.fromkeys(s.name for s in scorer.spec.stages if s.validated))
         text = f"{scorer.version} on {scorer.provider}; validated aspects: {validated or 'none'}"
         report.say("scorer", text, "ok" if validated else "note")
+
+
+def _check_workers(report: _Report, settings: Settings) -> None:
+    with report.step("workers"):
+        models = Models.load(settings)
+        for model in (models.tagger, models.scorer):
+            report.say("workers", f"{model.version} on {model.provider}")

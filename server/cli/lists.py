@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from plugin.errors import InputError, ModelError
+from plugin.errors import InputError
+from plugin.models.base import scorer_spec
 from plugin.models.bundle import DEFAULT_SCORER, open_bundle
-from plugin.models.manifest import ScorerSpec
 from server.cli.terminal import counted, show
 from server.cli.venue import open_database, open_link
 from server.console.flags import list_checks, list_review_flags
@@ -37,10 +37,8 @@ def run_screen(settings: Settings, question: Question, checks: bool, output: Out
         if checks:
             _give(list_checks(view, question), output)
             return
-        manifest = open_bundle(settings.scorer or DEFAULT_SCORER).manifest
-        if not isinstance(manifest.model, ScorerSpec):
-            raise ModelError(f"{settings.scorer} holds a tagger. Name a scorer bundle here.")
-        found = screen(view, question, manifest.model, manifest.version)
+        bundle = open_bundle(settings.scorer or DEFAULT_SCORER)
+        found = screen(view, question, scorer_spec(bundle), bundle.manifest.version)
         _give(found.sheet, output)
         for line in filter(None, (found.caveat, found.agreement)):
             print(line, file=sys.stderr)

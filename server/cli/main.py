@@ -154,6 +154,14 @@ def serve(
 
 
 @app.command()
+def worker(device: Device = None, config: Config = None) -> None:
+    """Run the models for a server on another machine. Needs broker_url, and no credentials."""
+    from server.workers.worker import run_worker
+
+    run_worker(_settings(config, device=device))
+
+
+@app.command()
 def screen(
     venue: Venue = None,
     baseurl: Baseurl = None,

@@ -35,7 +35,8 @@ def open_link(settings: Settings, credentials: Credentials | None = None) -> Ven
 @contextmanager
 def open_context(link: VenueLink, heed_retraction: bool = True) -> Iterator[Context]:
     with closing(open_database(link.settings)) as database:
-        context = Context(link, database, Models.load(link.settings), heed_retraction)
+        models = Models.load(link.settings, link.connection.stop)
+        context = Context(link, database, models, heed_retraction)
         context.rules()  # raises if the settings do not fit the venue
         yield context
 

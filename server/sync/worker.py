@@ -1,8 +1,8 @@
 """Working through the jobs of one kind. Tags and scores each have a worker of their own."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from plugin.adapter.errors import PlatformError
 from plugin.venue.records import Kind, Submission
@@ -15,6 +15,8 @@ from server.sync.reconcile import Reconciliation
 from server.sync.tally import Event
 
 _LONGEST_RETRY_SECONDS = 3600
+# More jobs in a step keep the threads busier, and make a new review wait longer.
+_ROUNDS = 4
 
 
 class Worker:
@@ -32,23 +34,48 @@ class Worker:
     def step(self, paper: str | None = None) -> bool:
         """Do the next jobs, and say whether there were any. Raise if OpenReview is out of reach."""
         context = self._context
-        size = context.settings.pdf_batch if self._kind is Kind.SCORES else 1
+        reviews = 1 + _ROUNDS * (context.settings.jobs_at_once - 1)
+        size = context.settings.pdf_batch if self._kind is Kind.SCORES else reviews
         jobs = context.jobs.due(self._kind, size, paper)
-        # A batch that failed is halved at each retry, until the PDF that spoils it stands alone.
-        jobs = jobs[: max(1, size >> max((job.attempts for job in jobs), default=0))]
+        if self._kind is Kind.SCORES:
+            # A batch that failed is halved at each retry, until the PDF that spoils it is alone.
+            jobs = jobs[: max(1, size >> max((job.attempts for job in jobs), default=0))]
         lacking_pdf: dict[Job, Submission] = {}
-        for job in (job for job in jobs if not self._stop.is_set()):
-            with self._isolated(job):
-                plan = context.fresh_plan(job.paper, job.kind)
-                if submission := self._pdfs.wanted(plan):
-                    lacking_pdf[job] = submission
-                else:
-                    self._settle(job, plan, None)
+
+        def begin(job: Job) -> None:
+            plan = context.fresh_plan(job.paper, job.kind)
+            if submission := self._pdfs.wanted(plan):
+                lacking_pdf[job] = submission
+            else:
+                self._settle(job, plan, None)
+
+        def end(job: Job) -> None:
+            self._settle(job, context.fresh_plan(job.paper, job.kind), failures.get(job.paper))
+
+        self._each(begin, jobs)
         failures = self._pdfs.fetch(list(lacking_pdf.values())) if lacking_pdf else {}
-        for job in (job for job in lacking_pdf if not self._stop.is_set()):
-            with self._isolated(job):
-                self._settle(job, context.fresh_plan(job.paper, job.kind), failures.get(job.paper))
+        self._each(end, list(lacking_pdf))
         return bool(jobs)
+
+    def _each(self, work: Callable[[Job], None], jobs: Sequence[Job]) -> None:
+        """The jobs are of different papers, so no two threads ever touch one note."""
+
+        def attempt(job: Job) -> None:
+            try:
+                if not self._stop.is_set():
+                    work(job)
+            except Exception as error:
+                self._fail(job, reason_or_raise(error, self._context.link.connection))
+
+        if (at_once := self._context.settings.jobs_at_once) == 1:
+            list(map(attempt, jobs))
+            return
+        with ThreadPoolExecutor(at_once) as pool:
+            try:
+                list(pool.map(attempt, jobs))  # the first error cancels those not yet begun
+            except KeyboardInterrupt:
+                self._stop.set()
+                raise
 
     def _settle(self, job: Job, plan: Plan, download_failure: PlatformError | None) -> None:
         work = Reconciliation(self._context)
@@ -71,10 +98,3 @@ class Worker:
         # The reason stays out of the log, because OpenReview's refusals may quote the note.
         self._context.tally.record(Event.FAILED, job.kind, job.paper, retry_seconds=round(wait))
         self._on_job()
-
-    @contextmanager
-    def _isolated(self, job: Job) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self._fail(job, reason_or_raise(error, self._context.link.connection))

@@ -7,10 +7,16 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
 from plugin.adapter.errors import LoginError, PlatformError
-from plugin.errors import InputError, TooLargeError
+from plugin.errors import InputError, TooLargeError, WorkersError
 from server.store.database import StoreError
 
-_STATUSES = {TooLargeError: 413, InputError: 400, LoginError: 401, PlatformError: 503}
+_STATUSES = {
+    TooLargeError: 413,
+    InputError: 400,
+    LoginError: 401,
+    PlatformError: 503,
+    WorkersError: 503,
+}
 _log = logging.getLogger(__name__)
 
 

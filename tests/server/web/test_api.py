@@ -1,3 +1,5 @@
+import threading
+
 import jsonschema
 import pytest
 from openapi_spec_validator import validate
@@ -121,3 +123,24 @@ def test_the_openapi_description_is_valid_and_true_to_every_route(web):
             replies = description["paths"][path][method]["responses"]
             content = replies.get(str(reply.status_code), replies["default"])["content"]
             jsonschema.validate(reply.json, content["application/json"]["schema"])
+
+
+def test_a_request_is_answered_while_the_sync_is_inside_the_same_model(web, monkeypatch):
+    ensemble = web.service.context.models.tagger._ensemble
+    inside, answered, run = threading.Event(), threading.Event(), ensemble.run
+
+    def held_up(rows):
+        if threading.current_thread() is sync:
+            inside.set()
+            answered.wait()
+        return run(rows)
+
+    monkeypatch.setattr(ensemble, "run", held_up)
+    web.rig.paper()
+    sync = threading.Thread(target=web.sync, daemon=True)
+    sync.start()
+    wait_until(inside.is_set)
+    reply = web.script().post("/api/tag", json={"text": REVIEW})
+    answered.set()
+    sync.join()
+    assert len(reply.json["sentences"]) == 3

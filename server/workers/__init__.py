@@ -1,0 +1,1 @@
+"""Inference on other machines, through Celery and Redis. Workers hold no credentials."""
