@@ -1,0 +1,1 @@
+"""The same weights through other runtimes and through ours, side by side."""
