@@ -25,12 +25,12 @@ def main(
     folds: Annotated[int, options.FOLDS] = 5,
     rank: Annotated[int, options.RANK] = 8,
     frozen_layers: Annotated[int, options.FROZEN_LAYERS] = 0,
-    epochs: Annotated[int, options.EPOCHS] = 2,
+    epochs: Annotated[int, options.EPOCHS] = 1,
     max_steps: Annotated[int | None, Option(min=1, help="Stop after this many batches.")] = None,
-    learning_rate: Annotated[float, options.LEARNING_RATE] = 1e-3,
+    learning_rate: Annotated[float, options.LEARNING_RATE] = 5e-4,
     max_tokens: Annotated[int, options.MAX_TOKENS] = 256,
-    noise: Annotated[float, options.NOISE] = 0.1,
-    denoising_weight: Annotated[float, options.DENOISING_WEIGHT] = 1.0,
+    noise: Annotated[float, options.NOISE] = 0.05,
+    denoising_weight: Annotated[float, options.DENOISING_WEIGHT] = 0.02,
     seed: Annotated[int, options.SEED] = 0,
     control: Annotated[
         bool, Option("--control", help="Also train with λ = 0, and report the difference.")

@@ -58,7 +58,17 @@ def test_a_venues_own_papers_train_a_scorer_that_serves_what_was_measured(
     ]
     Path("own.json").write_text(json.dumps([*records, {"title": "Unreviewed", "abstract": "data"}]))
     flags = ["--corpus", "own.json", "--encoder", encoder, "--max-tokens", 64, "--out", "run"]
-    flags += ["--frozen-layers", 1, "--learning-rate", 0.01, "--folds", 2, "--control"]
+    flags += [
+        "--frozen-layers",
+        1,
+        "--learning-rate",
+        0.01,
+        "--folds",
+        2,
+        "--control",
+        "--epochs",
+        2,
+    ]
     assert run_main(main, *flags, "--validate") == 0
     assert "| recommendation | main |" in capsys.readouterr().out
     assert not Path("run/checkpoint.json").exists()
@@ -67,7 +77,7 @@ def test_a_venues_own_papers_train_a_scorer_that_serves_what_was_measured(
     assert "so the new one is better" in said
     assert "python -m export run run-bundle" in said
     assert "| own | recommendation | main |" in report
-    assert "| λ = 1 | λ = 0 |" in report
+    assert "| λ = 0.02 | λ = 0 |" in report
 
     export_bundle(Path("run"), Path("bundle"))
     scorer, corpus = Scorer(Path("bundle")), make_corpus(load_scored([Path("own.json")]), [], 2)
