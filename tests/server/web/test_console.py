@@ -61,7 +61,8 @@ def test_flags_that_compare_two_things_need_sight_of_both(web_on_each_database, 
     assert (pairs(chair, apart), pairs(area, apart)) == ({("1", "Official Review 1")}, set())
     assert [rows(who, "/papers.csv")[0]["Mean rating"] for who in (chair, area)] == ["5.5", "9.0"]
     fronts = [who.get("/").text for who in (chair, author, area)]
-    assert [re.findall(r'"row">([29])</th>.*"number">(\d)', front) for front in fronts] == [
+    charts = [front.split("<h2>Ratings</h2>")[1].split("</section>")[0] for front in fronts]
+    assert [re.findall(r'"row">([29])</th>.*"number">(\d)', chart) for chart in charts] == [
         [("2", "1"), ("9", "2")],
         [("2", "1"), ("9", "1")],
         [("9", "1")],
