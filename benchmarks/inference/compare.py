@@ -66,7 +66,7 @@ def _tagger(data: Path, count: int, openers: Mapping[str, Opener]) -> None:
     splits = joined(load_corpora(data, ()))
     test = splits.test[:: max(1, len(splits.test) // count)][:count]
     more = {"Ours, fp32": runtimes.ours_exact}
-    others = {"Default tagger": runtimes.cascade, "Fast tagger": runtimes.small_alone}
+    others: dict[str, Opener] = {"Default tagger": runtimes.cascade, "Fast tagger": runtimes.small_alone}
 
     def accuracy(logits: Logits) -> str:
         return written(share(logits[:, : len(TAGS)].argmax(axis=1) == labels_of(test)))

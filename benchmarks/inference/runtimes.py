@@ -1,5 +1,6 @@
 """Each way to run a model. It gets a process of its own, so its imports count as its start-up."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -28,7 +29,7 @@ def pipeline(bundle: Bundle, folder: Path) -> Runner:
         logits=pooled(inputs["input_ids"], inputs["attention_mask"])
     )
     model.config.id2label = {at: str(at) for at in range(64)}
-    transformers.logging.set_verbosity(transformers.logging.CRITICAL)  # the class is unknown to it
+    transformers.logging.set_verbosity(logging.CRITICAL)  # the class is unknown to it
     classify = transformers.pipeline("text-classification", model, tokenizer=str(folder), device=-1)
     options: dict[str, Any] = {"top_k": None, "function_to_apply": "none", "truncation": True}
 
