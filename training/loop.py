@@ -21,6 +21,7 @@ from torch import Tensor, nn
 from plugin.models.tokens import TextEncoder, length_sorted_batches
 from training.checkpoint import trained_tensors
 from training.encoder import as_batch
+from training.quick_linear import short_products
 
 SAVE_SECONDS = 30.0
 _WARM_UP_SHARE = 0.1
@@ -88,10 +89,11 @@ def fit(
         factor = min((step + 1) / warm_up, (run.steps - step) / max(1, run.steps - warm_up))
         optimiser.param_groups[0]["lr"] = run.learning_rate * factor
         optimiser.zero_grad()
-        # A cached copy of a weight, if first made without a gradient, would never be trained.
-        with torch.autocast(device(), torch.bfloat16, run.mixed_precision, cache_enabled=False):
-            loss = loss_at(step)
-        torch.autograd.backward(loss)
+        with short_products():
+            # A cached copy of a weight, if first made without a gradient, would never be trained.
+            with torch.autocast(device(), torch.bfloat16, run.mixed_precision, cache_enabled=False):
+                loss = loss_at(step)
+            torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(parameters, 1.0)
         optimiser.step()
         after_step(step + 1)

@@ -4,6 +4,9 @@ PyTorch lays a weight out afresh for every product, and peft passes over the out
 Here a weight is laid out once, for oneDNN, and the adapter's share is added in place.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +15,21 @@ from peft.tuners.lora import Linear as AdaptedLinear
 from torch import Tensor, nn
 
 _USUAL_ROWS = 256
+_TRAINING_TYPE = ContextVar("training type", default=torch.float32)
+
+
+@contextmanager
+def short_products() -> Iterator[None]:
+    """Within it, layers in training multiply by frozen weights in bfloat16, if the CPU has that.
+
+    Such a CPU is twice as fast at it, and any other is much slower.
+    """
+    native = torch.cpu._is_avx512_bf16_supported()
+    before = _TRAINING_TYPE.set(torch.bfloat16 if native else torch.float32)
+    try:
+        yield
+    finally:
+        _TRAINING_TYPE.reset(before)
 
 
 def speed_up_linears(model: nn.Module) -> None:
@@ -28,18 +46,25 @@ class _QuickFrozen(nn.Linear):
     """It has no gradient of its own, so it serves under an adapter or below all trained layers."""
 
     @cached_property
-    def _laid_out(self) -> Tensor:
-        return _lay_out(self.weight)
-
-    @cached_property
-    def _laid_out_backward(self) -> Tensor:
-        return _lay_out(self.weight.T.contiguous())
+    def _laid_out(self) -> dict[tuple[torch.dtype, bool], Tensor]:
+        return {}
 
     def forward(self, input: Tensor) -> Tensor:
-        return _multiply(input, self._laid_out, self.bias)
+        return self._multiply(input, backward=False)
 
     def backward(self, gradient: Tensor) -> Tensor:
-        return _multiply(gradient, self._laid_out_backward, None)
+        return self._multiply(gradient, backward=True)
+
+    def _multiply(self, rows: Tensor, backward: bool) -> Tensor:
+        dtype = _TRAINING_TYPE.get() if self.training else torch.float32
+        if (dtype, backward) not in self._laid_out:
+            weight = (self.weight.T if backward else self.weight).to(dtype).contiguous()
+            laid_out = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
+            self._laid_out[dtype, backward] = laid_out
+        weight = self._laid_out[dtype, backward]
+        bias = None if backward else self.bias
+        product = torch.ops.mkldnn._linear_pointwise(rows.to(dtype), weight, bias, "none", [], "")
+        return torch.as_tensor(product, dtype=torch.float32)
 
 
 class _QuickAdapted(AdaptedLinear):
@@ -68,13 +93,3 @@ class _Adapted(torch.autograd.Function):
         if context.needs_input_grad[0]:
             at_rows = context.base.backward(gradient).addmm_(at_narrow, down)
         return at_rows, at_narrow.T @ rows, narrow.T @ gradient, None
-
-
-def _lay_out(weight: Tensor) -> Tensor:
-    laid_out: Tensor = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
-    return laid_out
-
-
-def _multiply(rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    product: Tensor = torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
-    return product

@@ -6,6 +6,7 @@ from tests.support.tiny import make_encoder
 from training import packed
 from training.encoder import PooledEncoder, as_batch, find_encoder
 from training.packed import PackedEncoder
+from training.quick_linear import short_products
 
 TEXTS = ["the proof is unclear.", "please", "add a baseline " * 5, "please"]
 
@@ -36,6 +37,24 @@ def test_it_gives_the_vectors_and_gradients_of_transformers(tmp_path, architectu
     ]
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
     assert any(".layer.0." in name for name in gradients[0]) == (not frozen)
+
+
+def test_short_products_keep_the_gradient_and_leave_predictions_exact(encoder):
+    spec = find_encoder(str(encoder), 4)
+    model, text = PackedEncoder(spec), spec.text_encoder(64)
+    batch, direction = as_batch(text, text.encode(TEXTS), model), torch.randn(model.width)
+    trained = [weight for weight in model.parameters() if weight.requires_grad]
+
+    def gradient():
+        torch.manual_seed(0)
+        found = torch.autograd.grad((model.train()(*batch) @ direction).sum(), trained)
+        return torch.cat([part.flatten() for part in found])
+
+    exact, predicted = gradient(), model.eval()(*batch)
+    with short_products():
+        assert torch.equal(model(*batch), predicted)
+        assert (gradient() - exact).norm() < 0.02 * exact.norm()
+    assert torch.equal(gradient(), exact)
 
 
 def test_frozen_layers_run_once_without_dropout_while_there_is_room(tmp_path, monkeypatch):
