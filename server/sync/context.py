@@ -1,5 +1,9 @@
 """The parts that every step of a sync works with."""
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
 from plugin.venue.records import Kind
 from server.models import Models
 from server.store.catalog import Catalog
@@ -8,6 +12,8 @@ from server.store.jobs import JobQueue
 from server.sync.link import VenueLink, check_opt_out_field
 from server.sync.plan import Plan, Rules, make_plan
 from server.sync.tally import Tally
+
+T = TypeVar("T")
 
 
 class Context:
@@ -38,3 +44,21 @@ class Context:
             posted = (known.note_id for known in self.catalog.load(paper).annotations.values())
             thread = self.link.reader.hidden_thread(paper, filter(None, posted))
         return make_plan(thread, kind, self.rules())
+
+    def for_each(self, work: Callable[[T], None], items: Sequence[T]) -> None:
+        """Do as many at once as the settings allow. After a stop, no more are begun."""
+        stop = self.link.connection.stop
+
+        def unless_stopped(item: T) -> None:
+            if not stop.is_set():
+                work(item)
+
+        if (at_once := self.settings.jobs_at_once) == 1:
+            list(map(unless_stopped, items))
+            return
+        with ThreadPoolExecutor(at_once) as pool:
+            try:
+                list(pool.map(unless_stopped, items))  # the first error cancels those not yet begun
+            except KeyboardInterrupt:
+                stop.set()
+                raise

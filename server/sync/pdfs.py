@@ -31,19 +31,24 @@ class PdfFetcher:
 
     def fetch(self, papers: Sequence[Submission]) -> dict[str, PlatformError]:
         """Give, by paper, the downloads that failed for a reason other than the rate limit."""
-        connection, failures = self._context.link.connection, {}
+        context, failures, files = self._context, {}, []
         try:
-            for paper, file in download_pdfs(connection, papers):
+            for paper, file in download_pdfs(context.link.connection, papers):
                 if isinstance(file, PlatformError):
                     failures[paper.id] = file
-                elif not connection.stop.is_set():
-                    self._context.catalog.save_pdf_text(paper.id, pdf_text(paper.pdf or "", file))
+                else:
+                    files.append((paper, file))
         except RateLimitError as limit:
             wait = max(limit.wait_seconds, self._context.settings.job_retry_seconds)
             self.blocked_until = time.time() + wait
             self._context.jobs.postpone_pdfs(self.blocked_until)
             _log.warning("%s Until then, papers are scored from their abstracts.", limit)
+        finally:  # downloads are scarce, so those that came are kept whatever went wrong
+            context.for_each(lambda pair: self._read(*pair), files)
         return failures
+
+    def _read(self, paper: Submission, file: bytes) -> None:
+        self._context.catalog.save_pdf_text(paper.id, pdf_text(paper.pdf or "", file))
 
 
 def pdf_text(path: str, file: bytes) -> PdfText:

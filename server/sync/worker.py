@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from plugin.adapter.errors import PlatformError
 from plugin.venue.records import Kind, Submission
@@ -29,7 +28,6 @@ class Worker:
         self._kind = kind
         self._on_job = on_job
         self._pdfs = PdfFetcher(context)
-        self._stop = context.link.connection.stop
 
     def step(self, paper: str | None = None) -> bool:
         """Do the next jobs, and say whether there were any. Raise if OpenReview is out of reach."""
@@ -62,20 +60,11 @@ class Worker:
 
         def attempt(job: Job) -> None:
             try:
-                if not self._stop.is_set():
-                    work(job)
+                work(job)
             except Exception as error:
                 self._fail(job, reason_or_raise(error, self._context.link.connection))
 
-        if (at_once := self._context.settings.jobs_at_once) == 1:
-            list(map(attempt, jobs))
-            return
-        with ThreadPoolExecutor(at_once) as pool:
-            try:
-                list(pool.map(attempt, jobs))  # the first error cancels those not yet begun
-            except KeyboardInterrupt:
-                self._stop.set()
-                raise
+        self._context.for_each(attempt, jobs)
 
     def _settle(self, job: Job, plan: Plan, download_failure: PlatformError | None) -> None:
         work = Reconciliation(self._context)

@@ -1,6 +1,7 @@
 """The sync against a platform that misbehaves."""
 
 import copy
+import threading
 import time
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from plugin.venue.records import Kind
 from server.sandbox import edits
 from server.sandbox.faults import Fault
 from server.sandbox.platform import invalid
+from server.sync import pdfs
 from server.sync.blame import OutageError
 from server.sync.once import sync_once
 from server.sync.scan import full_pass
@@ -122,6 +124,19 @@ def test_pdfs_are_fetched_in_batches_and_once(rig):
     rig.sync(pdf_batch=2)
     rig.sync(pdf_batch=2)
     assert (rig.faults.requests["GET /attachment"], violations(rig)) == (3, [])
+
+
+def test_parallel_jobs_read_pdfs_side_by_side(rig, monkeypatch):
+    papers = [rig.paper(0, pdf=pdf())[0] for _ in range(2)]
+    both, extract = threading.Barrier(2, timeout=60), pdfs.extract_apart
+
+    def once_both_have_begun(file):
+        both.wait()
+        return extract(file)
+
+    monkeypatch.setattr(pdfs, "extract_apart", once_both_have_begun)
+    rig.sync(parallel_jobs=2)
+    assert ["abstract and opening" in rig.report(paper) for paper in papers] == [True, True]
 
 
 def test_the_download_limit_gives_marked_scores_that_are_upgraded_later(rig, database_url):
