@@ -65,15 +65,19 @@ def main(
 def _tagger(data: Path, count: int, openers: Mapping[str, Opener]) -> None:
     splits = joined(load_corpora(data, ()))
     test = splits.test[:: max(1, len(splits.test) // count)][:count]
-    more = {"Ours, fp32": runtimes.ours_exact}
-    others: dict[str, Opener] = {"Default tagger": runtimes.cascade, "Fast tagger": runtimes.small_alone}
+    more: dict[str, Opener] = {
+        "Ours, fp32": runtimes.ours_exact,
+        "Five pipelines, as in the paper's tagger": runtimes.five_pipelines,
+        "Default tagger": runtimes.cascade,
+        "Fast tagger": runtimes.small_alone,
+    }
 
     def accuracy(logits: Logits) -> str:
         return written(share(logits[:, : len(TAGS)].argmax(axis=1) == labels_of(test)))
 
     items, samples = [review.sentences for review in test], sentences_of(splits.validation)
     bundle = open_bundle(DEFAULT_TAGGER)
-    print(_compared({**openers, **more, **others}, bundle, items, samples, {"Accuracy": accuracy}))
+    print(_compared({**openers, **more}, bundle, items, samples, {"Accuracy": accuracy}))
     print(
         f"The commonest tag is {np.bincount(labels_of(test)).max() / len(labels_of(test)):.3f}.\n"
     )

@@ -43,6 +43,12 @@ def pipeline(bundle: Bundle, folder: Path) -> Runner:
     return run
 
 
+def five_pipelines(bundle: Bundle, folder: Path) -> Runner:
+    """The members have the same weights, so this has an ensemble's cost and none of its gain."""
+    members = [pipeline(bundle, folder) for _ in range(5)]
+    return lambda texts: np.mean([member(texts) for member in members], axis=0)
+
+
 def pytorch(bundle: Bundle, folder: Path) -> Runner:
     import torch
 
