@@ -4,7 +4,7 @@ TITLE_FIELD = "title"
 REPORT_FIELD = "report"
 MAX_REPORT_LENGTH = 200_000
 # Raise this when the same text and model should give a different note, so that notes are redone.
-WORDING_VERSION = 3
+WORDING_VERSION = 4
 
 
 def field_length(text: str) -> int:
