@@ -21,6 +21,7 @@ from plugin.models.tagger import Tagger
 from plugin.venue.forms import leading_number
 from plugin.venue.records import Rating
 from server.settings import load_settings
+from training.bootstrap import resamples, summarised
 
 
 def main(file: Path, papers: int = 150, cache: Path = Path("runs/flag_rates.json")) -> None:
@@ -41,15 +42,12 @@ def main(file: Path, papers: int = 150, cache: Path = Path("runs/flag_rates.json
             found += [Flag(key, Reason.SAME_TEXT, "")] * (key in copies)
         fired = Counter(flag.reason for flag in found)
         counts.append([*(fired[reason] for reason in OF_REVIEWS), len({f.subject for f in found})])
-    draws = np.random.default_rng(0).integers(len(sample), size=(2000, len(sample)))
+    draws = resamples(len(sample))
     resampled = np.array(counts)[draws].sum(axis=1) / sizes[draws].sum(axis=1, keepdims=True)
     print(f"Share of the {sizes.sum():,} reviews of {len(sample)} papers, with 95% intervals:")
     for at, name in enumerate([*OF_REVIEWS.values(), "Any flag"]):
-        total, (low, high) = (
-            sum(row[at] for row in counts),
-            np.quantile(resampled[:, at], [0.025, 0.975]),
-        )
-        print(f"{name:<30}{total:>4}  {total / sizes.sum():.1%} ({low:.1%} to {high:.1%})")
+        share, low, high = summarised(resampled[:, at])
+        print(f"{name:<30}{share:.1%} ({low:.1%} to {high:.1%})")
     print(f"Near-copies among the reviews of all {len(every):,} papers: {len(copies)}")
 
 

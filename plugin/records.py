@@ -18,11 +18,16 @@ ASPECTS = (
 # A sentence with one of these tags may be about any aspect but the overall recommendation.
 TAGS_WITH_ASPECTS = TAGS[:3]
 SENTENCE_ASPECTS = ASPECTS[1:]
-UNSURE_BELOW = 0.6
+_UNSURE_BELOW = 0.6
 
 # How far a paper is read. Each part is read together with those before it.
 Part = Literal["abstract", "opening", "main"]
 PARTS: tuple[Part, ...] = ("abstract", "opening", "main")
+
+
+def is_unsure(confidence: float) -> bool:
+    """It goes by the confidence as it is shown."""
+    return round(confidence, 3) < _UNSURE_BELOW
 
 
 class Caution(StrEnum):
@@ -65,7 +70,7 @@ class TaggedSentence:
 
     @property
     def unsure(self) -> bool:
-        return round(self.confidence, 3) < UNSURE_BELOW
+        return is_unsure(self.confidence)
 
     def to_json(self) -> dict[str, object]:
         source = self.sentence

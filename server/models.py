@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass
 
 from plugin.models.base import BaseScorer, BaseTagger
-from plugin.models.bundle import DEFAULT_SCORER, open_bundle, open_tagger
+from plugin.models.bundle import open_scorer, open_tagger
 from plugin.models.scorer import Scorer
 from plugin.models.tagger import Tagger
 from plugin.venue.records import Kind
@@ -28,7 +28,7 @@ class Models:
         broker = Broker(settings, stop)
         return cls(
             RemoteTagger(open_tagger(settings.tagger, settings.fast_tagger), broker),
-            RemoteScorer(open_bundle(settings.scorer or DEFAULT_SCORER), broker),
+            RemoteScorer(open_scorer(settings.scorer), broker),
         )
 
     @classmethod

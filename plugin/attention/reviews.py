@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from plugin.attention.flags import Flag, Reason, Thresholds
+from plugin.counting import counted
 from plugin.records import TaggedSentence
 from plugin.venue.records import Rating
 
@@ -40,15 +41,15 @@ def review_flags(
     review: str, make_up: MakeUp, rating: Rating | None, limits: Thresholds
 ) -> Iterator[Flag]:
     if make_up.words < limits.short_review_words:
-        yield Flag(review, Reason.SHORT, f"{_some(make_up.words, 'word')} in all.")
+        yield Flag(review, Reason.SHORT, f"{counted(make_up.words, 'word')} in all.")
     if not make_up.mostly_tagged:
         return
     strengths, weaknesses, requests = (
         make_up.sentences[t] for t in ("Strength", "Weakness", "Todo")
     )
     found = (
-        f"{_some(strengths, 'strength')}, {_some(weaknesses, 'weakness')} and "
-        f"{_some(requests, 'request')}"
+        f"{counted(strengths, 'strength')}, {counted(weaknesses, 'weakness')} and "
+        f"{counted(requests, 'request')}"
     )
     if (recap := make_up.recap_words / make_up.words) >= limits.recap_share:
         yield Flag(
@@ -76,7 +77,3 @@ def disagreement(ratings: Mapping[str, Rating | None], limits: Thresholds) -> It
         (_, lowest), (_, highest) = scaled[0], scaled[-1]
         evidence = f"Rated {ratings[lowest]}, against {ratings[highest]}."
         yield Flag(lowest, Reason.FAR_APART, evidence, highest)
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

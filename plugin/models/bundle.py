@@ -52,6 +52,10 @@ def open_tagger(folder: Path | None, fast: bool) -> Bundle:
     return bundle.small if fast and bundle.small else bundle
 
 
+def open_scorer(folder: Path | None) -> Bundle:
+    return open_bundle(folder or DEFAULT_SCORER)
+
+
 def peaks_file(graph: Path) -> Path:
     return graph.with_suffix(".peaks.safetensors")
 

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 from plugin.errors import InputError
 from plugin.limits import check_text_length
 from plugin.models.base import BaseScorer
-from plugin.models.bundle import DEFAULT_SCORER, Bundle, open_bundle
+from plugin.models.bundle import Bundle, open_scorer
 from plugin.models.manifest import WORDS_FILE, AspectSpec
 from plugin.models.providers import Device
 from plugin.models.runtime import Ensemble
@@ -29,7 +29,7 @@ class Scorer(BaseScorer):
         device: Device = "auto",
         cache: Path | None = None,
     ) -> None:
-        bundle = folder if isinstance(folder, Bundle) else open_bundle(folder or DEFAULT_SCORER)
+        bundle = folder if isinstance(folder, Bundle) else open_scorer(folder)
         super().__init__(bundle)
         self._lexicon = load_file(bundle.folder / WORDS_FILE) if self.spec.reads_parts else {}
         self._names = [aspect.name for aspect in self.spec.aspects]

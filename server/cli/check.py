@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from plugin.adapter.credentials import Credentials
+from plugin.counting import counted
 from plugin.errors import ChairsideError
 from plugin.models.scorer import Scorer
 from plugin.models.tagger import Tagger
 from plugin.notes.audience import tag_audience
 from plugin.venue.layout import Layout
 from plugin.venue.records import Kind
-from server.cli.terminal import counted, show
+from server.cli.terminal import show
 from server.models import Models
 from server.settings import Settings
 from server.sync.link import VenueLink, check_opt_out_field, connect

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from plugin.adapter.attachments import download_pdfs
 from plugin.adapter.errors import PlatformError, RateLimitError
+from plugin.counting import counted
 from plugin.errors import InputError
 from plugin.notes.audience import tag_audience
 from plugin.venue.records import Submission
-from server.cli.terminal import counted, progress_bars, show
+from server.cli.terminal import progress_bars, show
 from server.cli.venue import open_database, open_link
 from server.settings import Settings
 from server.store.catalog import Catalog

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from plugin.adapter.credentials import Credentials
 from plugin.attention.flags import Thresholds
+from plugin.counting import counted
 from plugin.errors import InputError
 from server.cli.stopping import until_stopped
-from server.cli.terminal import counted, show
+from server.cli.terminal import show
 from server.cli.venue import open_context, open_link, raise_if_failed, sync_and_report
 from server.sandbox.content import entries_from_files, made_up_entries, populate, style_for
 from server.sandbox.host import Sandbox

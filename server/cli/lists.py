@@ -8,10 +8,11 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from plugin.counting import counted
 from plugin.errors import InputError
 from plugin.models.base import scorer_spec
-from plugin.models.bundle import DEFAULT_SCORER, open_bundle
-from server.cli.terminal import counted, show
+from plugin.models.bundle import open_scorer
+from server.cli.terminal import show
 from server.cli.venue import open_database, open_link
 from server.console.flags import list_checks, list_review_flags
 from server.console.lists import Question, Sheet
@@ -37,7 +38,7 @@ def run_screen(settings: Settings, question: Question, checks: bool, output: Out
         if checks:
             _give(list_checks(view, question), output)
             return
-        bundle = open_bundle(settings.scorer or DEFAULT_SCORER)
+        bundle = open_scorer(settings.scorer)
         found = screen(view, question, scorer_spec(bundle), bundle.manifest.version)
         _give(found.sheet, output)
         for line in filter(None, (found.caveat, found.agreement)):

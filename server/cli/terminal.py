@@ -34,7 +34,3 @@ def progress_bars(transient: bool = False) -> Progress:
 def show(text: str) -> None:
     """Print without the control characters through which text could steer the terminal."""
     print(_CONTROL.sub(" ", text), flush=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -7,9 +7,10 @@ from contextlib import closing, contextmanager
 from rich.progress import Progress
 
 from plugin.adapter.credentials import Credentials
+from plugin.counting import counted
 from plugin.errors import ChairsideError
 from plugin.venue.records import Kind
-from server.cli.terminal import counted, progress_bars, show
+from server.cli.terminal import progress_bars, show
 from server.logs import configure_logging
 from server.models import Models
 from server.settings import Settings

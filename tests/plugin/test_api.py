@@ -33,7 +33,7 @@ def test_a_very_long_sentence_is_still_tagged(bundles):
 
 def test_the_example_in_the_manual_runs(bundles, monkeypatch, capsys):
     monkeypatch.setattr("plugin.models.bundle.DEFAULT_TAGGER", bundles["tagger"])
-    monkeypatch.setattr("plugin.models.scorer.DEFAULT_SCORER", bundles["scorer"])
+    monkeypatch.setattr("plugin.models.bundle.DEFAULT_SCORER", bundles["scorer"])
     Path("paper.pdf").write_bytes(pdf())
     exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/reference.md").read_text())[1], {})
     assert "Please add a baseline." in capsys.readouterr().out

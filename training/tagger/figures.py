@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plugin.models.manifest import Figure
 from plugin.models.tagging import Decision
-from plugin.records import TAGS, UNSURE_BELOW
+from plugin.records import TAGS, is_unsure
 from training.bootstrap import bootstrap_interval
 from training.corpora.pragtag import LabelledReview, labels_of
 from training.tagger.learner import aspect_labels
@@ -32,7 +32,7 @@ def details(reviews: Sequence[LabelledReview], decision: Decision, data: str) ->
         lambda rows: calibration_error(confidences[rows], right[rows]),
         ("claiming certainty", 1 - right.mean()),
     )
-    unsure = confidences.round(3) < UNSURE_BELOW
+    unsure = np.array([is_unsure(confidence) for confidence in confidences.tolist()])
     for name, among in (("sure", ~unsure), ("unsure", unsure)):
         if among.any():
             yield figure(
