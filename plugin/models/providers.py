@@ -37,7 +37,9 @@ def open_session(graph: Path | str, provider: str) -> onnxruntime.InferenceSessi
     options = onnxruntime.SessionOptions()
     # Idle inference threads would otherwise spin on the cores that the sync and the API need.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(graph, options, list(dict.fromkeys([provider, CPU])))
+    providers = list(dict.fromkeys([provider, CPU]))
+    undone = ["SkipLayerNormFusion"]  # see plugin.models.packing
+    session = onnxruntime.InferenceSession(graph, options, providers, disabled_optimizers=undone)
     # onnxruntime falls back to the CPU with only a log line, at the start and after any error.
     session.disable_fallback()
     if session.get_providers()[0] != provider:

@@ -27,7 +27,9 @@ def test_a_silent_fall_back_to_the_cpu_is_noticed(monkeypatch, caplog):
     real = onnxruntime.InferenceSession
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
     monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
-    monkeypatch.setattr(onnxruntime, "InferenceSession", lambda graph, *_: real(graph, None, [CPU]))
+    monkeypatch.setattr(
+        onnxruntime, "InferenceSession", lambda graph, *_, **__: real(graph, None, [CPU])
+    )
     with pytest.raises(ModelError, match="nvidia-smi"):
         choose_provider("cuda")
     assert (choose_provider("auto"), "CUDA did not start" in caplog.text) == (CPU, True)
