@@ -29,7 +29,7 @@ from training.tagger.corpora import joined, load_corpora
 
 _PIPELINE, _OPENVINO = "transformers pipeline, batch 8", "OpenVINO int8"
 _CALIBRATION_TEXTS = 64
-_HEADER = ["Runtime", "Texts a second", "Times the pipeline (range of rounds)", "Of the fp32 peak"]
+_HEADER = ["Runtime", "Texts a second", "Times the pipeline (range of rounds)", "Of its peak"]
 
 
 def main(
@@ -95,12 +95,13 @@ def _compared(
         folder, some = Path(scratch), samples[:: max(1, len(samples) // _CALIBRATION_TEXTS)]
         write_peers(bundle, folder, some, _OPENVINO in openers)
         results = race(openers, bundle, folder, items)
-        work, peak = operations(bundle, folder, texts), matrix_peak()
+        work, peaks = operations(bundle, folder, texts), [matrix_peak(False), matrix_peak(True)]
     baseline, rows = results[_PIPELINE], []
     for name, result in results.items():
         seconds, logits = sum(result.rounds), np.concatenate(result.logits)
         ratios, same = np.divide(baseline.rounds, result.rounds), not name.endswith("tagger")
         gap = np.sqrt(np.square(logits - np.concatenate(baseline.logits)).mean())
+        peak = peaks[name == _OPENVINO or (name == "Ours" and bundle.manifest.int8)]
         rows.append(
             [
                 name,
@@ -115,5 +116,6 @@ def _compared(
             ]
         )
     header = [*_HEADER, "One item", "Start-up", "Memory", "RMS gap in logits", *figures]
-    title = f"{bundle.manifest.version}: {len(texts)} texts. Peak: {peak / 1e9:.0f} GFLOPS."
+    reached = "{:.0f} in fp32 and {:.0f} in int8".format(*np.divide(peaks, 1e9))
+    title = f"{bundle.manifest.version}: {len(texts)} texts. Peak billions a second: {reached}."
     return f"{title}\n\n{table(header, rows)}\n"

@@ -1,7 +1,7 @@
 """Timing the runtimes in turns, so that a noisy machine slows them alike."""
 
 import json
-import time
+import timeit
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -11,6 +11,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+import onnx
+from onnxruntime import InferenceSession
 
 from benchmarks.inference import runtimes
 from benchmarks.inference.runtimes import Logits, Opener
@@ -56,14 +58,21 @@ def race(
     return results
 
 
-def matrix_peak() -> float:
-    """Give the best fp32 operations a second that this machine reaches in a large product."""
-    matrix, times = np.ones((2048, 2048), np.float32), []
-    for _ in range(8):
-        began = time.perf_counter()
-        np.matmul(matrix, matrix)
-        times.append(time.perf_counter() - began)
-    return 2 * len(matrix) ** 3 / min(times)
+def matrix_peak(int8: bool) -> float:
+    """Give the best operations a second that onnxruntime reaches here in one large product."""
+    rows = np.ones((2048, 2048), np.uint8 if int8 else np.float32)
+    weight = onnx.numpy_helper.from_array(rows.astype(np.int8) if int8 else rows, "weight")
+    node = onnx.helper.make_node("MatMulInteger" if int8 else "MatMul", ["in", "weight"], ["out"])
+    kind = onnx.helper.np_dtype_to_tensor_dtype(rows.dtype)
+    given = onnx.helper.make_tensor_value_info("in", kind, rows.shape)
+    graph = onnx.helper.make_graph([node], "peak", [given], [onnx.ValueInfoProto(name="out")])
+    graph.initializer.append(weight)
+    model = onnx.helper.make_model_gen_version(
+        graph, opset_imports=[onnx.helper.make_opsetid("", 17)]
+    )
+    session = InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    times = timeit.repeat(lambda: session.run(None, {"in": rows}), number=1, repeat=20)
+    return 2 * len(rows) ** 3 / min(times)
 
 
 def operations(bundle: Bundle, folder: Path, texts: Sequence[str]) -> int:
