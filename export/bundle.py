@@ -35,6 +35,12 @@ from training.pragtag.model import SentenceClassifier
 Trial = TaggerTrial | ScorerTrial
 
 
+class _LossError(ModelError):
+    def __init__(self, outcome: str) -> None:
+        super().__init__(f"{outcome} So no bundle was written. Export it without --int8.")
+        self.outcome = outcome
+
+
 def export_bundle(
     source: Path, target: Path, thin: bool = False, int8: Trial | None = None
 ) -> float:
@@ -57,7 +63,13 @@ def _write_checked(
     folder.mkdir()
     if isinstance(checkpoint.model, TaggerSpec) and checkpoint.model.small_decides_from:
         small, inner = source / SMALL_FOLDER, folder / SMALL_FOLDER
-        gap = _write_checked(read_checkpoint(small), small, inner, thin, int8, cache)
+        its_own = read_checkpoint(small)
+        try:
+            gap = _write_checked(its_own, small, inner, thin, int8, cache)
+        except _LossError as loss:  # it has the lesser part of a cascade's work
+            say(f"{loss.outcome} So the small model stays fp32.")
+            shutil.rmtree(inner)
+            gap = _write_checked(its_own, small, inner, thin, None, cache)
         small_version = open_bundle(inner).manifest.version
     bundle = _write(checkpoint, source, folder, thin, small_version)
     # Loaded afresh, with adapters apart as in training, so that merging is checked too.
@@ -74,13 +86,11 @@ def _turn_to_int8(checkpoint: Checkpoint, bundle: Bundle, trial: Trial, cache: P
     text = checkpoint.encoder.text_encoder(checkpoint.model.max_tokens)
     write_peaks(bundle, text, trial.texts, cache)
     bundle = _seal(checkpoint, bundle.folder, bundle.manifest.model_copy(update={"int8": True}))
-    found = trial.validate(bundle, cache)
-    outcome = f"On validation data, {trial.metric} is {found:.3f} as int8 and {exact:.3f} without."
-    if not exact - found <= trial.allowed_loss:
-        raise ModelError(
-            f"{outcome} A loss of {trial.allowed_loss:g} is allowed, so no bundle was written. "
-            "Export it without --int8."
-        )
+    # Only the change is told. A scorer's last stage has seen these papers, so its level runs high.
+    change = trial.validate(bundle, cache) - exact
+    outcome = f"On validation data, int8 changes {trial.metric} by {change:+.3f}."
+    if not -change <= trial.allowed_loss:
+        raise _LossError(f"{outcome} A loss of {trial.allowed_loss:g} is allowed.")
     say(outcome)
     method = f"{checkpoint.method}\n\nOn a CPU it runs as int8. {outcome}"
     changes = {"method": method, "model": trial.as_served(bundle, cache)}

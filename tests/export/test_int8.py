@@ -20,7 +20,7 @@ def test_an_int8_bundle_is_close_and_no_text_depends_on_its_batch(
 ):
     assert run_main(main, checkpoints[name], tmp_path / "int8", "--int8", "--data", corpora) == 0
     bundle, plain = open_bundle(tmp_path / "int8"), open_bundle(bundles[name])
-    assert "as int8 and" in (tmp_path / "int8/MODEL_CARD.md").read_text(encoding="utf-8")
+    assert "int8 changes" in (tmp_path / "int8/MODEL_CARD.md").read_text(encoding="utf-8")
     graph = onnx.load(prepared_folder(bundle, None, "int8") / "member-0.onnx").graph
     assert Counter(node.op_type for node in graph.node)["MatMulIntegerToFloat"] == 2 * 6
     served, exact = Ensemble(bundle, "cpu"), Ensemble(plain, "cpu").logits(TEXTS)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from export.bundle import export_bundle
+from export.trials import TaggerTrial
 from plugin.errors import InputError, ModelError
 from plugin.models.bundle import open_bundle
 from plugin.models.tagger import Tagger
@@ -16,6 +17,7 @@ from training.checkpoint import read_checkpoint
 from training.corpora.disapere import load_disapere
 from training.pragtag.evaluate import Tally
 from training.tagger.__main__ import main
+from training.tagger.corpora import load_corpora
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +61,17 @@ def test_it_is_served_as_it_was_measured(run, data, fast):
         ("Weakness", "soundness"),
     }
     assert (tagger.spec.small_decides_from is None) == fast
+
+
+def test_a_small_model_that_int8_harms_stays_fp32(run, data, tmp_path, capsys):
+    class Harmful(TaggerTrial):
+        def validate(self, bundle, cache):
+            return 0.5 if bundle.manifest.int8 and not bundle.small else 0.9
+
+    export_bundle(run, tmp_path / "mixed", True, Harmful(load_corpora(data, ())))
+    assert "So the small model stays fp32" in capsys.readouterr().err
+    served = (Tagger(tmp_path / "mixed", "cpu", fast) for fast in (False, True))
+    assert [tagger.precision for tagger in served] == ["int8", "fp32"]
 
 
 def test_the_cards_and_the_report_name_data_terms_figures_and_stages(run):
