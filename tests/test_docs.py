@@ -39,7 +39,7 @@ def test_every_setting_route_style_and_fault_is_listed():
 
 def test_the_figures_are_those_of_the_shipped_models():
     tagger, scorer = (open_bundle(f).manifest.model for f in (DEFAULT_TAGGER, DEFAULT_SCORER))
-    skills = [aspect.skill for aspect in scorer.aspects]
+    skills = [stage.skill for stage in scorer.stages]
     for name, figures in [
         ("docs/models.md", [*tagger.figures, *skills]),
         ("README.md", tagger.figures),

@@ -25,7 +25,7 @@ def main(
     folds: Annotated[int, options.FOLDS] = 5,
     rank: Annotated[int, options.RANK] = 8,
     frozen_layers: Annotated[int, options.FROZEN_LAYERS] = 0,
-    epochs: Annotated[int, options.EPOCHS] = 1,
+    epochs: Annotated[int, options.EPOCHS] = 2,
     max_steps: Annotated[int | None, Option(min=1, help="Stop after this many batches.")] = None,
     learning_rate: Annotated[float, options.LEARNING_RATE] = 5e-4,
     max_tokens: Annotated[int, options.MAX_TOKENS] = 256,
