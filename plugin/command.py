@@ -12,7 +12,11 @@ from plugin.errors import ChairsideError
 def new_app(help_text: str | None = None) -> typer.Typer:
     # Rich tracebacks print local variables, which here hold credentials and review text.
     return typer.Typer(
-        help=help_text, add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True
+        help=help_text,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,  # Rich would double the time of --help
     )
 
 

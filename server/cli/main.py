@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 app = new_app("Tag review sentences and predict aspect scores, from files or on OpenReview.")
 
-Files = Annotated[list[Path], Argument(help="Files to read; - is standard input.")]
+Files = Annotated[list[Path], Argument(metavar="FILE", help="What to read; - is standard input.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Model = Annotated[Path | None, Option(help="A bundle from `python -m export`.")]
 Device = Annotated[str | None, Option(help="auto, cpu or cuda.")]
@@ -68,7 +68,7 @@ def tag(
         bool, Option("--fast", help="Use the small model alone: quicker, and more often wrong.")
     ] = False,
 ) -> None:
-    """Tag the sentences of reviews in text, Markdown, JSON or CSV files."""
+    """Tag review sentences in text, Markdown, JSON or CSV files."""
     from server.cli.files import tag_files
 
     tag_files(
@@ -174,7 +174,7 @@ def screen(
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
-    """List the submissions with the lowest predicted rating, for a human look."""
+    """List the lowest predicted submissions, for a human look."""
     from server.cli.lists import Output, run_screen
     from server.console.lists import Question, Status
 
