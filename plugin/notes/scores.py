@@ -1,5 +1,7 @@
 """The note that annotates a submission."""
 
+from collections.abc import Sequence
+
 from plugin.models.manifest import INTERVAL_COVERAGE, AspectSpec, ScorerSpec
 from plugin.notes.content import REPORT_FIELD, TITLE_FIELD
 from plugin.notes.quoting import quote
@@ -29,10 +31,6 @@ def score_note(
         "|---|---|---|---|",
         *(_row(aspect, scores.aspects[aspect.name]) for aspect in aspects),
     ]
-    skills = [aspect.skill for aspect in aspects if aspect.skill.count]
-    counts = [skill.count for skill in skills]
-    papers = " to ".join(map(str, sorted({min(counts), max(counts)})))
-    data = max(skills, key=lambda skill: skill.count).data
     doubt = _NOT_VALIDATED
     if scores.caution:
         doubt = f"**The text is {scores.caution}**, so no measured skill applies. Do not act on it."
@@ -44,10 +42,20 @@ def score_note(
         "---",
         f"*Machine-made by Chairside, model {quote(version)}. It is not a review and must not "
         "decide this paper. Skill is the Spearman correlation with reviewers' mean scores "
-        f"(0 is guessing, 1 is perfect) with its 95% interval, on {papers} {quote(data)}.*",
+        f"(0 is guessing, 1 is perfect) with its 95% interval, on {_measured_on(aspects)}.*",
     ]
     report = "\n\n".join(paragraphs)
     return {TITLE_FIELD: "Predicted aspect scores (machine-made)", REPORT_FIELD: report, **numbers}
+
+
+def _measured_on(aspects: Sequence[AspectSpec]) -> str:
+    measured, phrases = [aspect for aspect in aspects if aspect.skill.count], []
+    for data in dict.fromkeys(aspect.skill.data for aspect in measured):
+        counts = {a.name: a.skill.count for a in measured if a.skill.data == data}
+        papers = " to ".join(map(str, sorted({min(counts.values()), max(counts.values())})))
+        which = f" ({', '.join(counts)})" if len(counts) < len(measured) else ""
+        phrases.append(f"{papers} {quote(data + which)}")
+    return "; ".join(phrases)
 
 
 def _row(aspect: AspectSpec, score: AspectScore) -> str:

@@ -109,3 +109,15 @@ def test_a_score_note_has_seven_rows_and_numbers_only_for_validated_aspects():
     assert (page.count("<tr>"), page.count("(not validated)")) == (8, 6)
     assert "Read: title and abstract only. No *PDF*." in page
     assert "Machine-made by Chairside, model scorer-1" in page
+
+
+def test_a_score_note_names_the_papers_that_each_skill_was_measured_on():
+    line, other = Line(intercept=0, slope=1), figure().model_copy(update={"data": "B", "count": 4})
+    aspects = [
+        AspectSpec(name=name, score=line, log_odds=line, error_range=(-1, 1), skill=skill)
+        for name, skill in (("recommendation", figure()), ("clarity", other))
+    ]
+    scores = {a.name: AspectScore(3, 2, 4, 0.2, True, (0, 0, 0)) for a in aspects}
+    spec = ScorerSpec(aspects=aspects, max_tokens=8)
+    page = MARKDOWN.render(score_note(PaperScores(scores, "abstract"), spec, "v", None)["report"])
+    assert "on 9 reviews (recommendation); 4 B (clarity)." in page
