@@ -31,6 +31,7 @@ _NO_SCORE = re.compile(r"(?i)-?|n/?a|nan|none|null|not applicable")
 _NUMBER = r"-?\d{1,6}(?:[.,]\d{1,20})?(?:[eE][+-]?\d{1,2})?"
 _CHOICE = re.compile(rf"({_NUMBER})(?:\s*[:=(-]\s*|\s+)[^\W\d].*", re.DOTALL)
 _ACCEPTED = re.compile(r"(?i)accept|poster|spotlight|oral")
+_SUMMING_UP = re.compile(r"(?i)(?:(?:grand |sub)?totals?|sum|average|mean):?")
 _BETWEEN = re.compile(r"\s*[;|]\s*|,?\s+")
 
 
@@ -56,6 +57,8 @@ def load_scored(files: Sequence[Path]) -> list[ScoredPaper]:
         for record in records:
             paper = paper_from(record).paper
             check_text_length(paper.length, record.where)
+            if _SUMMING_UP.fullmatch(paper.title.strip()) and not (paper.abstract or paper.text):
+                raise InputError(f"{record.where} sums up the table, and is no paper. Delete it.")
             key = record.text("venue").strip() or source.stem, paper
             if _ACCEPTED.match(str(record.fields.get("decision")).strip()):
                 accepted.add(key)

@@ -82,3 +82,10 @@ def test_a_cell_that_is_no_score_is_named(cell):
     Path("c.csv").write_text(f"title,abstract,rating\nA,x,{cell}\n")
     with pytest.raises(InputError, match=r"c\.csv, line 2: rating is not a score"):
         load_scored([Path("c.csv")])
+
+
+def test_a_row_of_totals_is_not_learned_from(tmp_path):
+    table = tmp_path / "papers.csv"
+    table.write_text("title,abstract,rating\nMean,We study means.,5\nTotal,,5\n")
+    with pytest.raises(InputError, match="line 3 sums up the table"):
+        load_scored([table])
