@@ -12,7 +12,9 @@ export CHAIRSIDE_CACHE="$work/cache"
 pip=(env/bin/python -m pip --quiet --disable-pip-version-check)
 
 if [[ ${1:-wheel} == git ]]; then
-  "${pip[@]}" install --no-compile "chairside${2:+[$2]} @ git+file://$root"
+  "${pip[@]}" install --no-compile "git+file://$root"
+  # Older pips take no extra beside a file URL, so it is added to what is now installed.
+  [[ -z ${2:-} ]] || "${pip[@]}" install --no-compile -c "$root/constraints.txt" "chairside[$2]"
 else
   mkdir source
   git -C "$root" archive HEAD | tar -x -C source
