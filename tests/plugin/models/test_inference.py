@@ -43,11 +43,14 @@ def test_batching_keeps_the_order_and_changes_no_result(bundles):
 
 @pytest.mark.parametrize("name", ["tagger", "scorer"])
 def test_every_attention_layer_is_fused(bundles, name):
-    graph = onnx.load(
-        prepared_folder(open_bundle(bundles[name]), None, "fp32") / "member-0.onnx"
-    ).graph
-    nodes = Counter(node.op_type for node in graph.node)
-    assert (nodes["Softmax"], nodes["BiasGelu"], nodes["NonZero"]) == (2, 2, 1)
+    def nodes_of(precision):
+        folder = prepared_folder(open_bundle(bundles[name]), None, precision)
+        return Counter(node.op_type for node in onnx.load(folder / "member-0.onnx").graph.node)
+
+    # Packing writes attention out again, so only the GPU's graph shows a layer that was missed.
+    fused, packed = nodes_of("fp16"), nodes_of("fp32")
+    assert (fused["Attention"], fused["Softmax"]) == (2, 0)
+    assert (packed["Softmax"], packed["BiasGelu"], packed["NonZero"]) == (2, 2, 1)
 
 
 def change_manifest(folder, **changes):
