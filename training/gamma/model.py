@@ -10,12 +10,16 @@ from training.encoder import PooledEncoder
 from training.gamma.parts import Denoiser, RunningNorm, normalise_batch, supervised_cost
 
 _CLASSES = 2
+_QUIET_GAIN, _QUIET_WEIGHT = 0.2, 0.1
 
 
 class GammaTrans(nn.Module):
-    """All aspects share the encoder; each has a low and a high class."""
+    """All aspects share the encoder; each has a low and a high class.
 
-    def __init__(self, encoder: PooledEncoder, aspects: int) -> None:
+    Scores are mostly noise, so a head that starts loud spends a short run on growing `quiet`.
+    """
+
+    def __init__(self, encoder: PooledEncoder, aspects: int, quiet: bool = False) -> None:
         super().__init__()
         width = aspects * _CLASSES
         self.aspects = aspects
@@ -25,6 +29,9 @@ class GammaTrans(nn.Module):
         self.beta = nn.Parameter(torch.zeros(width))
         self.gamma = nn.Parameter(torch.ones(width))
         self.denoiser = Denoiser(width)
+        if quiet:
+            self.gamma.data *= _QUIET_GAIN
+            self.project.weight.data *= _QUIET_WEIGHT
         for module in encoder.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0.0  # it would corrupt the clean path

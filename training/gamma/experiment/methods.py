@@ -112,7 +112,8 @@ class Bench:
         settings, plain = self.settings, trial.method is Method.PLAIN
         torch.manual_seed(settings.seed)
         encoder = PackedEncoder(self.encoder)
-        model = SentenceClassifier(encoder, 2) if plain else GammaTrans(encoder, 1)
+        quiet = settings.quiet_start
+        model = SentenceClassifier(encoder, 2) if plain else GammaTrans(encoder, 1, quiet)
 
         def loss(papers: list[int], targets: Tensor) -> Tensor:
             ids, mask = as_batch(self._text, [self._rows[index] for index in papers], model)

@@ -23,6 +23,7 @@ class Settings:
     max_tokens: int = 512
     noise: float = 0.3
     denoising_weight: float = 1.0
+    quiet_start: bool = False
     folds: int = 5
     seed: int = 0
 
@@ -46,10 +47,12 @@ PRESETS = {
         frozen_layers=-1,
         learning_rate=2e-3,
         plain_learning_rate=2e-3,
-        steps=30,
+        steps=20,
         ladder_steps=300,
         checkpoints=10,
         sweep=(0, 100, 400, 700),
         mixed_precision=False,
+        denoising_weight=0.02,
+        quiet_start=True,
     ),
 }

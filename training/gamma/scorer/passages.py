@@ -21,7 +21,6 @@ from training.packed import PackedEncoder
 _LABELLED, _UNLABELLED = 16, 4
 _BODY_SHARE = 0.5
 _SAVED_TOGETHER = 1000
-_FIRST_GAIN, _FIRST_WEIGHT = 0.2, 0.1
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,7 @@ class PassageModel:
     def model(self) -> GammaTrans:
         settings, text = self.settings, self._text
         torch.manual_seed(settings.seed)
-        model = GammaTrans(PackedEncoder(settings.encoder), len(ASPECTS))
-        # Scores are mostly noise, so a head that starts loud spends its steps on growing quiet.
-        model.gamma.data *= _FIRST_GAIN
-        model.project.weight.data *= _FIRST_WEIGHT
+        model = GammaTrans(PackedEncoder(settings.encoder), len(ASPECTS), quiet=True)
 
         def loss_at(step: int) -> torch.Tensor:
             ids, mask = as_batch(text, text.encode(self._passages[step]), model)
