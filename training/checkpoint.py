@@ -19,7 +19,7 @@ _DESCRIPTION_FILE = "checkpoint.json"
 class Checkpoint(Frozen):
     """`method` is the model card's account of the data and the training."""
 
-    format: Literal[1, 2, 3, 4] = 4
+    format: Literal[1, 2, 3, 4, 5] = 5
     encoder: EncoderSpec
     model: ModelSpec
     members: int

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from plugin.records import PARTS, Part
 
-FORMAT = 4
+FORMAT = 5
 MANIFEST_FILE = "manifest.json"
 TOKENIZER_FILE = "tokenizer.json"
 WORDS_FILE = "words.safetensors"

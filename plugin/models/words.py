@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from plugin.records import Part
 
 Terms = NDArray[np.uint32]
-# For each part, `<part>/terms`, `<part>/idf`, `<part>/as_written` and `<part>/<aspect>`.
+# For each part, `<part>/<field of Vocabulary>` and `<part>/<aspect>`.
 Lexicon = Mapping[str, NDArray[Any]]
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -25,11 +25,15 @@ _PAIRING = np.uint32(2_654_435_761)
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`terms` is sorted. `as_written` keeps capitals, numbers and punctuation."""
+    """`terms` is sorted. `as_written` keeps capitals, numbers and punctuation.
+
+    With `once`, a term that is repeated counts no more than one that is not.
+    """
 
     terms: Terms
     idf: NDArray[np.float16]
     as_written: bool
+    once: bool
 
     @classmethod
     def of(cls, lexicon: Lexicon, part: Part) -> "Vocabulary":
@@ -37,12 +41,13 @@ class Vocabulary:
             lexicon[f"{part}/terms"],
             lexicon[f"{part}/idf"],
             bool(lexicon.get(f"{part}/as_written")),
+            bool(lexicon.get(f"{part}/once")),
         )
 
     def vector(self, terms: Terms) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Give the places and the values of a text's unit-length vector."""
         places, counts = np.unique(self._places(terms), return_counts=True)
-        values = (1 + np.log(counts)) * self.idf[places]
+        values = (np.ones(len(counts)) if self.once else 1 + np.log(counts)) * self.idf[places]
         return places, values / (np.linalg.norm(values) or 1)
 
     def unknown_share(self, text: str) -> float:

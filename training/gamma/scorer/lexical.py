@@ -15,18 +15,21 @@ from training.gamma.scorer.corpus import FITTED, SIFTED_WEIGHT, TYPICAL, Corpus,
 
 _MOST_TERMS = 100_000
 _LEAST_TEXTS = 3
-_STRENGTH = 2.0
+# The abstract's was chosen, with `once`, by cross-validating on training and validation papers.
+_ABSTRACT_STRENGTH, _BODY_STRENGTH = 5.0, 2.0
 
 
 class WordModel:
     def __init__(self, corpus: Corpus, part: Part) -> None:
         self._corpus, self._part = corpus, part
         # Authors type an abstract. In a body, marks and numbers depend on what read the PDF.
-        as_written = part == "abstract"
-        terms = [terms_of(parts.get(part, ""), as_written) for parts in corpus.parts]
+        abstract = part == "abstract"
+        self._strength = _ABSTRACT_STRENGTH if abstract else _BODY_STRENGTH
+        terms = [terms_of(parts.get(part, ""), as_written=abstract) for parts in corpus.parts]
         # Validation papers add no words, so that they show how many unknown ones are usual.
         known = corpus.having(part) & corpus.playing(Role.TRAIN, Role.CROSSED)
-        self.vocabulary = _commonest([terms[index] for index in np.flatnonzero(known)], as_written)
+        commonest, idf = _commonest([terms[index] for index in np.flatnonzero(known)])
+        self.vocabulary = Vocabulary(commonest, idf, as_written=abstract, once=abstract)
         places, values = zip(*map(self.vocabulary.vector, terms), strict=True)
         ends = np.cumsum([0, *map(len, places)])
         self._vectors = csr_array(
@@ -51,7 +54,7 @@ class WordModel:
             others = corpus.playing(*FITTED) & ~np.isin(corpus.folds, [*without])
             seen = corpus.having(self._part, aspect) & (corpus.playing(Role.TRAIN) | others)
             if seen.any() and weights.size:
-                ridge = Ridge(_STRENGTH, fit_intercept=False, solver="sparse_cg", tol=1e-3)
+                ridge = Ridge(self._strength, fit_intercept=False, solver="sparse_cg", tol=1e-3)
                 targets = corpus.taught(aspect)[seen] - TYPICAL
                 shares = np.where(corpus.sifted[seen], SIFTED_WEIGHT, 1)
                 weights = ridge.fit(self._vectors[seen], targets, shares).coef_
@@ -59,10 +62,11 @@ class WordModel:
         return self._weights[aspect, without]
 
 
-def _commonest(texts: Sequence[Terms], as_written: bool) -> Vocabulary:
+def _commonest(texts: Sequence[Terms]) -> tuple[Terms, NDArray[np.float16]]:
+    """Give them in order, with the inverse document frequency of each."""
     every = np.concatenate([np.empty(0, np.uint32), *map(np.unique, texts)])
     terms, counts = np.unique(every, return_counts=True)
     kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST_TERMS])
     kept = kept[counts[kept] >= _LEAST_TEXTS]
     idf = 1 + np.log((1 + len(texts)) / (1 + counts[kept]))
-    return Vocabulary(terms[kept], idf.astype(np.float16), as_written)
+    return terms[kept], idf.astype(np.float16)
