@@ -62,6 +62,13 @@ class GammaTrans(nn.Module):
         denoised = normalise_batch(self.denoiser(noisy_z, u))
         return supervised_cost(logits, targets), (z - denoised).square().mean()
 
+    def supervised_only(
+        self, input_ids: Tensor, attention_mask: Tensor, targets: Tensor, noise: float
+    ) -> Tensor:
+        """Give C_s without the clean path, so the running statistics stay as they are."""
+        noisy_z = self.corrupted_z(input_ids, attention_mask, noise)
+        return supervised_cost(self._logits(noisy_z), targets)
+
     def _projected(self, pooled: Tensor) -> Tensor:
         # Papers differ little here and N_B magnifies it, so 16 bits would not do.
         with torch.autocast(pooled.device.type, enabled=False):

@@ -18,7 +18,7 @@ from training.corpora.scored import ScoredPaper, load_scored
 from training.encoder import find_encoder
 from training.gamma.__main__ import main
 from training.gamma.scorer import corpus as corpus_module
-from training.gamma.scorer import results
+from training.gamma.scorer import passages, results
 from training.gamma.scorer.corpus import FITTED, Role, make_corpus
 from training.gamma.scorer.figures import spearman
 from training.gamma.scorer.last_stage import fit_last_stage
@@ -123,6 +123,22 @@ def test_no_crossed_paper_is_scored_by_anything_that_saw_its_rating(encoder, tmp
         False,
         True,
     )
+
+
+def test_skipping_the_clean_path_without_a_denoising_cost_changes_no_answer(
+    encoder, tmp_path, monkeypatch
+):
+    corpus = make_corpus(list(made_up_papers(80, 0)), [], 3)
+    settings = Settings(find_encoder(str(encoder), 2), 200, 90, 0.001, 64, 0.1, 0, 0)
+
+    def margins(folder):
+        model, asked = PassageModel(corpus, settings, folder), corpus.playing(Role.CROSSED)
+        assert model.steps == 90
+        return model.margins("abstract", asked)[asked, 0]
+
+    quick = margins(tmp_path / "quick")
+    monkeypatch.setattr(passages, "_SETTLING_STEPS", 90)
+    assert quick == pytest.approx(margins(tmp_path / "whole"), abs=0.02 * quick.std())
 
 
 def test_ranges_and_probabilities_hold_on_fresh_papers():

@@ -21,6 +21,8 @@ from training.packed import PackedEncoder
 _LABELLED, _UNLABELLED = 16, 4
 _BODY_SHARE = 0.5
 _SAVED_TOGETHER = 1000
+# The running statistics forget all that came before this many steps.
+_SETTLING_STEPS = 60
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class PassageModel:
         def loss_at(step: int) -> torch.Tensor:
             ids, mask = as_batch(text, text.encode(self._passages[step]), model)
             targets = self._targets[self._batches[step]].to(ids.device)
+            if not settings.denoising_weight and step < self.steps - _SETTLING_STEPS:
+                return model.supervised_only(ids, mask, targets, settings.noise)
             supervised, denoising = model.costs(ids, mask, targets, settings.noise)
             return supervised + settings.denoising_weight * denoising
 
