@@ -119,7 +119,8 @@ class AspectSpec(LastStage):
 class ScorerSpec(Frozen):
     """`aspects` read the abstract, and `longer` holds stages for the parts after it.
 
-    Without `reads_parts`, `aspects` read the first tokens of whatever text there is.
+    Without `reads_parts`, `aspects` read the first tokens of whatever text there is. No skill was
+    measured on a body of fewer words than `shortest_body`, so such a body is not read.
     """
 
     kind: Literal["scorer"] = "scorer"
@@ -128,6 +129,7 @@ class ScorerSpec(Frozen):
     reads_parts: bool = False
     longer: tuple[AspectSpec, ...] = ()
     unknown_words_limit: float | None = None
+    shortest_body: int = 0
 
     @property
     def stages(self) -> list[AspectSpec]:

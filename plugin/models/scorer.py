@@ -41,7 +41,8 @@ class Scorer(BaseScorer):
         parts = parts_of(paper)
         if not parts["abstract"]:
             raise InputError("The paper has no text to score. Give a title, abstract or text.")
-        aspects = self.spec.given(list(parts)[-1])
+        long_enough = len(parts.get("opening", "").split()) >= self.spec.shortest_body
+        aspects = self.spec.given(list(parts)[-1] if long_enough else "abstract")
         if self.spec.reads_parts:
             read = max((aspect.part for aspect in aspects), key=PARTS.index)
             inputs = self._inputs({part: parts[part] for part in PARTS[: PARTS.index(read) + 1]})

@@ -93,6 +93,8 @@ def test_a_venues_own_papers_train_a_scorer_that_serves_what_was_measured(
             skills[part], abs=0.01
         )
     assert skills["main"] > max(0.9, skills["abstract"] + 0.1)
+    scrap = replace(test[0].paper, text="The method is excellent.")
+    assert scorer.score(scrap) == scorer.score(replace(scrap, text=""))
     clarity = served[0].aspects["clarity"]
     assert (clarity.validated, clarity.low, clarity.high) == (False, 1, 5)
 

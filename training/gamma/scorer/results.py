@@ -37,13 +37,15 @@ def write_checkpoint(
 ) -> ScorerSpec:
     aspects = [measured(stack.corpus, held) for held in results]
     first = {aspect.name: aspect for aspect in aspects if aspect.part == "abstract"}
-    settings = stack.encoder.settings
+    corpus, settings = stack.corpus, stack.encoder.settings
+    openings = corpus.texts("opening", corpus.having("opening") & corpus.playing(*TESTED))
     spec = ScorerSpec(
         aspects=tuple(first.get(name) or _unlearned(name) for name in ASPECTS),
         longer=tuple(aspect for aspect in aspects if aspect.part != "abstract"),
         max_tokens=settings.max_tokens,
         reads_parts=True,
         unknown_words_limit=_unknown_words_limit(stack),
+        shortest_body=min((len(text.split()) for text in openings), default=0),
     )
     lexicon: dict[str, NDArray[Any]] = {}
     for part in PARTS:
