@@ -19,7 +19,8 @@ from training.encoder import find_encoder
 from training.gamma.__main__ import main
 from training.gamma.scorer import corpus as corpus_module
 from training.gamma.scorer import passages, results
-from training.gamma.scorer.corpus import FITTED, Role, make_corpus
+from training.gamma.scorer.compare import fair_papers
+from training.gamma.scorer.corpus import FITTED, TESTED, Role, make_corpus
 from training.gamma.scorer.figures import spearman
 from training.gamma.scorer.last_stage import fit_last_stage
 from training.gamma.scorer.passages import PassageModel, Settings
@@ -141,6 +142,13 @@ def test_skipping_the_clean_path_without_a_denoising_cost_changes_no_answer(
     quick = margins(tmp_path / "quick")
     monkeypatch.setattr(passages, "_SETTLING_STEPS", 90)
     assert quick == pytest.approx(margins(tmp_path / "whole"), abs=0.02 * quick.std())
+
+
+@pytest.mark.parametrize(("large", "roles"), [(1600, {Role.TEST}), (1000, set(TESTED))])
+def test_scorers_are_compared_on_crossed_papers_only_for_want_of_test_papers(large, roles):
+    papers = list(made_up_papers(large + 80, 0))
+    corpus = make_corpus([*papers[80:], *(replace(p, venue="small") for p in papers[:80])], [], 3)
+    assert set(corpus.roles[fair_papers(corpus, corpus.playing(*TESTED))]) == roles
 
 
 def test_ranges_and_probabilities_hold_on_fresh_papers():

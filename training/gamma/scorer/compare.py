@@ -8,7 +8,7 @@ import numpy as np
 from plugin.errors import ModelError
 from plugin.models.scorer import Scorer
 from training.bootstrap import summarised
-from training.gamma.scorer.corpus import Corpus
+from training.gamma.scorer.corpus import ENOUGH_PAPERS, Corpus, Mask, Role
 from training.gamma.scorer.figures import spearman
 from training.gamma.scorer.stack import HeldOut
 from training.loop import shown
@@ -16,6 +16,12 @@ from training.tables import cell
 
 _MOST_PAPERS = 500
 _ASPECT = "recommendation"
+
+
+def fair_papers(corpus: Corpus, held_out: Mask) -> Mask:
+    """Test papers, if there are enough: any earlier scorer of this corpus saw the crossed ones."""
+    test = held_out & corpus.playing(Role.TEST)
+    return test if test.sum() >= ENOUGH_PAPERS else held_out
 
 
 def comparison(corpus: Corpus, results: Sequence[HeldOut], bundle: Path | None) -> str:
@@ -28,7 +34,8 @@ def comparison(corpus: Corpus, results: Sequence[HeldOut], bundle: Path | None) 
     for held in results:  # a longer part comes later, and stands
         if held.stage.name == _ASPECT:
             ours[held.papers] = held.found.score[held.papers]
-    papers = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(ours)))[:_MOST_PAPERS]
+    fair = np.flatnonzero(fair_papers(corpus, ~np.isnan(ours)))
+    papers = np.random.default_rng(0).permutation(fair)[:_MOST_PAPERS]
     theirs = [
         scorer.score(corpus.papers[index].paper).aspects[_ASPECT].score
         for index in shown(papers.tolist(), f"Scoring with {other}")
