@@ -73,5 +73,5 @@ def preset_settings(condition: Condition, preset: Preset) -> Settings:
     if preset is Preset.PAPER:
         return _PAPER
     if condition is Condition.FULL:
-        return replace(_CPU, frozen_layers=None, pool_size=600)  # it has eleven classifiers
+        return replace(_CPU, pool_size=600)  # it has eleven classifiers
     return _SMALL if condition is Condition.PLAIN else _CPU
